@@ -1,0 +1,3 @@
+from giant.cli import main
+
+main()

@@ -1,0 +1,62 @@
+"""The `giant` command. Each command has a file of its own, and imports its work only when it runs."""
+
+import logging
+import sys
+from importlib import import_module
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import giant
+from giant.errors import GiantError
+
+COMMANDS = (
+    "build", "check", "show", "export", "explain", "diff", "rollback", "decide", "serve",
+    "mine", "place", "train", "evaluate",
+)  # fmt: skip
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for name in COMMANDS:
+    if not Path(__file__).with_name(f"{name}.py").exists():  # TEMPORARY until every command exists
+        continue
+    command = import_module(f"giant.cli.{name}").command
+    if isinstance(command, typer.Typer):
+        app.add_typer(command, name=name)
+    else:
+        app.command(name)(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(giant.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _giant(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Turn a search click log into an ontology of what people care about.
+
+    Example: giant build clicks.csv --out ontology/ && giant show ontology/
+    """
+
+
+def main() -> None:
+    handler = logging.StreamHandler()
+    if not sys.stderr.isatty():
+        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
+    logging.getLogger("giant").addHandler(handler)
+    logging.getLogger("giant").setLevel(logging.INFO)
+    logging.getLogger("giant").propagate = False
+    try:
+        app()
+    except GiantError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(error.exit_code)
+    except OSError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)

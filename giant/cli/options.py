@@ -1,0 +1,10 @@
+"""Options that mean the same in every command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Json = Annotated[bool, typer.Option("--json", help="Write JSON Lines to stdout, and nothing else there.")]
+ConfigFile = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Settings, in TOML.")]
+OntologyDir = Annotated[Path, typer.Argument(metavar="DIR", help="The ontology's folder.")]

@@ -1,0 +1,39 @@
+"""A model on disk: a folder of safetensors and JSON, never pickle."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from giant.errors import InputError
+from giant.files import replacing
+
+BUNDLED = Path(__file__).parent.parent / "models"
+WEIGHTS = "weights.safetensors"
+
+
+def save_weights(folder: Path, arrays: Mapping[str, Any], about: Mapping[str, Any]) -> None:
+    """Write arrays or CPU tensors at half precision, with `about` inside the same file."""
+    plain = {name: np.asarray(array) for name, array in arrays.items()}
+    halves = {name: a.astype(np.float16) if a.dtype == np.float32 else a for name, a in plain.items()}
+    with replacing(folder / WEIGHTS) as scratch:
+        scratch.write_bytes(safetensors.numpy.save(halves, {"about": json.dumps(about, ensure_ascii=False)}))
+
+
+def load_weights(folder: Path, model: str) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+    """Read the arrays and the description, whose "model" entry must be `model`."""
+    try:
+        with safetensors.safe_open(folder / WEIGHTS, "numpy") as file:
+            about = json.loads((file.metadata() or {}).get("about", "{}"))
+            arrays = {name: file.get_tensor(name) for name in list(file.keys())}
+    except (OSError, safetensors.SafetensorError) as error:
+        raise InputError(
+            f"{folder} holds no model ({error}). Name a folder made by `giant train`."
+        ) from error
+    if about.get("model") != model:
+        raise InputError(f"{folder} holds no {model} model. Name a folder made by `giant train`.")
+    return {name: a.astype(np.float32) if a.dtype == np.float16 else a for name, a in arrays.items()}, about

@@ -1,0 +1,1 @@
+"""The ontology itself: its model, its store and its formats."""

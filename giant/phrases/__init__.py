@@ -1,0 +1,1 @@
+"""From groups to phrases: interaction graphs, the R-GCN, ordering and ranking."""

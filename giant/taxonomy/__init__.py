@@ -1,0 +1,1 @@
+"""From phrases to a hierarchy: merging, derived parents, placement and relations."""

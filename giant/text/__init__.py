@@ -1,0 +1,1 @@
+"""Normalising, words, phrase keys and analyzers."""
