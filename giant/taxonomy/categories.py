@@ -1,0 +1,100 @@
+"""The log's own categories as a tree, with each node under those that take its clicks."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from giant.ontology.draft import Draft
+from giant.taxonomy.drafts import add_edges, add_nodes, isa_edges, of_nodes
+from giant.text.keys import phrase_key
+from giant.text.normalize import normalize
+
+MIN_SHARE = 0.3
+
+# A category is known by the keys of its path, so that "Tools > Drills" and "tools > drill" are one.
+Place = tuple[str, ...]
+
+
+def link_categories(draft: Draft) -> Draft:
+    """Add the documents' categories, and an isA edge to the deepest ones with over 30% of a node's clicks."""
+    paths = sorted(set(draft.documents["category"].unique()) - {""})
+    steps = {path: [step.strip() for step in path.split(" > ") if step.strip()] for path in paths}
+    places = {path: tuple(map(_key, names)) for path, names in steps.items()}
+    labels = {
+        places[path][: depth + 1]: name for path in reversed(paths) for depth, name in enumerate(steps[path])
+    }
+    if not labels:
+        return draft
+    draft, rows = _add_tree(draft, dict(sorted(labels.items())))
+    lineage = pd.DataFrame(
+        [
+            (path, rows[place[: depth + 1]], rows.get(place[:depth], -1))
+            for path, place in places.items()
+            for depth in range(len(place))
+        ],
+        columns=["category", "target", "above"],
+    )
+    shares = _shares(draft, lineage)
+    passed = shares[shares["share"] > MIN_SHARE]
+    # A category that passes takes its ancestors with it, and only the deepest needs an edge.
+    implied = pd.MultiIndex.from_frame(passed[["node", "above"]])
+    deepest = passed[~pd.MultiIndex.from_frame(passed[["node", "target"]]).isin(implied)]
+    return add_edges(draft, deepest["node"], "isA", deepest["target"], deepest["share"])
+
+
+def _key(name: str) -> str:
+    return phrase_key(name) or normalize(name)
+
+
+def _add_tree(draft: Draft, labels: dict[Place, str]) -> tuple[Draft, dict[Place, int]]:
+    rows = _seed_rows(draft, labels)
+    new = [place for place in labels if place not in rows]
+    repeats = Counter(place[-1] for place in new)
+
+    def label(place: Place) -> str:
+        """Two "Accessories" are told apart by where they stand."""
+        if repeats[place[-1]] == 1 or len(place) == 1:
+            return labels[place]
+        return f"{labels[place]} ({label(place[:-1])})"
+
+    draft, added = add_nodes(draft, kind="category", label=map(label, new), source="log")
+    rows |= dict(zip(new, added.tolist(), strict=True))
+    inner = [place for place in new if len(place) > 1]
+    return add_edges(draft, [rows[p] for p in inner], "isA", [rows[p[:-1]] for p in inner]), rows
+
+
+def _seed_rows(draft: Draft, labels: dict[Place, str]) -> dict[Place, int]:
+    """The categories that the seed taxonomy already has, at the same path from one of its roots."""
+    seeds = draft.nodes.loc[draft.nodes["source"] == "seed", "label"]
+    parents = seeds.to_frame().join(isa_edges(draft).set_index("node")["target"]).fillna({"target": -1})
+    child = {(int(parent), _key(label)): row for row, label, parent in parents.itertuples()}
+    rows: dict[Place, int] = {}
+    for place in labels:
+        parent = rows.get(place[:-1]) if len(place) > 1 else -1
+        if parent is not None and (parent, place[-1]) in child:
+            rows[place] = child[parent, place[-1]]
+    return rows
+
+
+def _shares(draft: Draft, lineage: pd.DataFrame) -> pd.DataFrame:
+    """node, target, above, share: how much of each node's clicks falls in or below each category."""
+    documents = of_nodes(draft, draft.documents)
+    codes, paths = pd.factorize(documents["category"])
+    size = len(draft.nodes)
+    clicks = sparse.csr_matrix(
+        (documents["clicks"].to_numpy(float), (documents["node"], codes)), (size, len(paths))
+    )
+    # A derived parent has no clicks of its own, and is judged by its children's.
+    source = draft.nodes["source"].to_numpy()
+    edges = isa_edges(draft)
+    edges = edges[source[edges["target"]] == "derived"]
+    children = sparse.csr_matrix((np.ones(len(edges)), (edges["target"], edges["node"])), (size, size))
+    clicks = clicks + children @ (clicks + children @ clicks)
+    totals, cells = np.asarray(clicks.sum(axis=1)).ravel(), clicks.tocoo()
+    shares = pd.DataFrame(
+        {"node": cells.row, "category": paths[cells.col], "share": cells.data / totals[cells.row]}
+    )
+    shares = shares[source[cells.row] != "seed"].merge(lineage, on="category")
+    return shares.groupby(["node", "target", "above"], as_index=False)["share"].sum()
