@@ -1,0 +1,38 @@
+"""OWL and RDFS class hierarchies."""
+
+from giant.ontology.formats.rdf import Graph, read_terms
+from giant.ontology.formats.terms import Term
+from giant.ontology.formats.vocabulary import OWL, RDF, RDFS
+
+SUBCLASS = f"{RDFS}subClassOf"
+_BUILT_IN = (f"{OWL}Thing", f"{OWL}Nothing", f"{RDFS}Resource")
+
+
+def classes(graph: Graph) -> set[str]:
+    found = graph.instances(f"{OWL}Class", f"{RDFS}Class", f"{OWL}DeprecatedClass") | set(
+        graph.links[SUBCLASS]
+    )
+    return set(filter(_is_named, found))
+
+
+def read(graph: Graph, nodes: set[str]) -> list[Term]:
+    return read_terms(graph, nodes, {iri: _parents(graph, iri) for iri in nodes})
+
+
+def _is_named(resource: str) -> bool:
+    return not resource.startswith("_:") and resource not in _BUILT_IN
+
+
+def _parents(graph: Graph, iri: str) -> list[str]:
+    """The stated superclasses; failing those, the X of a definition "an X that ..."."""
+    stated = graph.objects(iri, SUBCLASS)
+    # Every class is its own subclass, and reasoners write that down.
+    if named := [parent for parent in stated if _is_named(parent) and parent != iri]:
+        return named
+    members = []
+    for expression in stated + graph.objects(iri, f"{OWL}equivalentClass"):
+        cells = list(graph.objects(expression, f"{OWL}intersectionOf"))
+        for cell in cells:
+            members += graph.objects(cell, f"{RDF}first")
+            cells += [rest for rest in graph.objects(cell, f"{RDF}rest") if rest not in cells]
+    return [member for member in members if _is_named(member) and member != iri]

@@ -1,0 +1,3 @@
+"""The options of an export."""
+
+BASE_IRI = "https://example.org/ontology/"
