@@ -66,10 +66,11 @@ def _add_tree(draft: Draft, labels: dict[Place, str]) -> tuple[Draft, dict[Place
 
 
 def _seed_rows(draft: Draft, labels: dict[Place, str]) -> dict[Place, int]:
-    """The categories that the seed taxonomy already has, at the same path from one of its roots."""
-    seeds = draft.nodes.loc[draft.nodes["source"] == "seed", "label"]
-    parents = seeds.to_frame().join(isa_edges(draft).set_index("node")["target"]).fillna({"target": -1})
-    child = {(int(parent), _key(label)): row for row, label, parent in parents.itertuples()}
+    """The categories that the seed taxonomy already has. A path may start at any seed of a unique name."""
+    seeds = draft.nodes.loc[draft.nodes["source"] == "seed", "label"].map(_key)
+    child = {(-1, key): row for row, key in seeds.drop_duplicates(keep=False).items()}
+    edges = isa_edges(draft).join(seeds, on="node", how="inner")
+    child |= {(parent, key): row for row, parent, key in edges[["node", "target", "label"]].itertuples(False)}
     rows: dict[Place, int] = {}
     for place in labels:
         parent = rows.get(place[:-1]) if len(place) > 1 else -1

@@ -16,6 +16,7 @@ from giant.text.words import Tokens, tokenize
 BATCH = 100_000  # texts searched at once
 # A Chinese name this long is no accident, even where the word splitter cuts elsewhere.
 SURE_CHARACTERS = 3
+_COLUMNS = ["text", "name", "start", "end"]
 # Punctuation that ends a clause. A hyphen or a point inside a name does not.
 _BREAK = re.compile(r"[,;:!?()\[\]|。、【】《》]|\.\.| - ")
 
@@ -53,16 +54,18 @@ class Linker:
 
     def longest(self, tokens: Tokens) -> pd.DataFrame:
         """text, name, start, end (token numbers): mentions that do not overlap, leftmost and longest."""
-        found = self._find(tokens).sort_values(["left", "right"], ascending=[True, False])
+        found = self._find(tokens)
+        found = found[found["whole"] | found["sure"]].sort_values(["left", "right"], ascending=[True, False])
         kept, reached = np.zeros(len(found), bool), 0
         for row, (left, right) in enumerate(found[["left", "right"]].to_numpy().tolist()):
             if left >= reached:
                 kept[row], reached = True, right
-        return found[kept].drop(columns=["left", "right"]).reset_index(drop=True)
+        return found.loc[kept, _COLUMNS].reset_index(drop=True)
 
     def every(self, tokens: Tokens) -> pd.DataFrame:
-        """text, name, start, end of every mention, also those inside another."""
-        return self._find(tokens).drop(columns=["left", "right"])
+        """text, name, start, end of every mention in whole words, also those inside another."""
+        found = self._find(tokens)
+        return found.loc[found["whole"], _COLUMNS].reset_index(drop=True)
 
     def _find(self, tokens: Tokens) -> pd.DataFrame:
         pieces = pa.array([_piece(word) for word in tokens.vocabulary], pa.large_string()).take(tokens.words)
@@ -77,10 +80,8 @@ class Linker:
         pattern, left, right = np.concatenate(matches).T
         start, end = np.searchsorted(edges, left, "right") - 1, np.searchsorted(edges, right)
         name, clause = self._names[pattern], np.cumsum(breaks_before(tokens))
-        sound = (
-            (self._sure[pattern] | ((edges[start] == left) & (edges[end] == right)))
-            & (tokens.texts[start] == tokens.texts[end - 1])
-            & (clause[end - 1] - clause[start] <= self._breaks[name])
-        )
-        columns = {"text": tokens.texts[start], "name": name, "start": start, "end": end}
-        return pd.DataFrame({**columns, "left": left, "right": right})[sound].reset_index(drop=True)
+        found = pd.DataFrame({"text": tokens.texts[start], "name": name, "start": start, "end": end})
+        whole = (edges[start] == left) & (edges[end] == right)
+        found = found.assign(left=left, right=right, whole=whole, sure=self._sure[pattern])
+        unbroken = clause[end - 1] - clause[start] <= self._breaks[name]
+        return found[unbroken & (tokens.texts[start] == tokens.texts[end - 1])]

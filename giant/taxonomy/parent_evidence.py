@@ -1,0 +1,119 @@
+"""What a log says about a shorter phrase as a parent: is it whole, is it a kind, is it the same sense?
+
+Each function takes `tails`, a row for each concept and shorter phrase: the fields of `Tail`, the concept's
+`node`, the shorter phrase's `key`, and `parent`, the node that already has that key or -1.
+"""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from giant.taxonomy.heads import Reading, is_noun
+from giant.taxonomy.usage import Usage, cells, count_matrix, has_digit
+from giant.text.keys import singular
+from giant.text.linker import Linker
+
+MAX_BOND = 0.3  # above it two words are one term, and no parent starts between them
+UNIT_SHARE = 0.15  # a word that follows a number this often is counted by it: "3 light", "18 volt"
+MIN_FREE_SHARE = 0.05  # of a new parent's uses, those with nothing before them
+MAX_SAME_NEIGHBOUR = 0.7  # and those after one and the same word
+TITLE_WEIGHT = 0.1
+MIN_HEAD_SHARE = 0.15  # of a word's uses in concepts, those as the head
+MIN_LIKENESS = 0.25  # of the log's typical likeness between a child and its family
+TELLING_LIKENESS = 0.12  # a log below this has titles that only echo the query, or are bare names
+
+
+def clean_cuts(tails: pd.DataFrame, usage: Usage) -> np.ndarray:
+    """False where the cut parts a term ("stainless | steel sink") or a size ("18 | volt drill")."""
+    dropped, first = usage.stems_of(tails["dropped"].tolist()), usage.stems_of(tails["first"].tolist())
+    counted = np.append(False, usage.is_number[:-1])[: len(usage.stems)] & ~usage.opens_clause
+    is_unit = usage.tally(counted) > UNIT_SHARE * np.append(usage.counts, 0)
+    size = tails["dropped"].map(has_digit) & (is_unit[first] | tails["first"].map(has_digit))
+    return ((tails["length"] <= 1) | ~(size | (usage.bonds(dropped, first) > MAX_BOND))).to_numpy(bool)
+
+
+def whole_phrases(texts: list[str], usage: Usage) -> np.ndarray:
+    """Whether the log uses each phrase on its own, and not only as the end of a longer one."""
+    found = Linker(texts).every(usage.tokens)
+    name, start = found["name"].to_numpy(), found["start"].to_numpy()
+    before = usage.stems[start - 1]
+    free = usage.opens_clause[start] | (before == usage.stems_of(["的"])[0])
+    # A shop's titles put a brand before everything, so their uses count for little against a phrase.
+    weights = np.where(usage.in_title[start] & ~free, TITLE_WEIGHT, 1)
+    stands_free = np.bincount(name, free, len(texts)) > MIN_FREE_SHARE * np.bincount(
+        name, weights, len(texts)
+    )
+    uses = np.bincount(name, minlength=len(texts))
+    neighbours = count_matrix(name[~free], before[~free], (len(texts), len(usage.counts) + 1))
+    commonest = neighbours.max(axis=1).toarray().ravel()
+    return (uses >= 2) & stands_free & (commonest <= MAX_SAME_NEIGHBOUR * uses)
+
+
+def kind_words(readings: list[Reading]) -> set[str]:
+    """The stems that concepts use as a noun and as their head: "fan", but not "white" or "wall"."""
+    uses = Counter(singular(word) for reading in readings for word in reading.words)
+    heads, nouns = Counter[str](), Counter[str]()
+    for reading in readings:
+        if reading.words:
+            heads[singular(reading.head_word)] += 1
+            nouns[singular(reading.head_word)] += is_noun(reading.tags[reading.head])
+    return {h for h, count in heads.items() if count >= MIN_HEAD_SHARE * uses[h] and 3 * nouns[h] >= count}
+
+
+def same_sense(tails: pd.DataFrame, usage: Usage, clicked: sparse.csr_matrix) -> np.ndarray:
+    """For one-word parents: whether a child's documents resemble the parent's and its other children's.
+
+    A fire pit has nothing in common with a sump pit, while a ceiling fan has with an attic fan.
+    """
+    likeness = _likeness(tails, usage, clicked)
+    typical = np.median(likeness)
+    return (likeness >= MIN_LIKENESS * typical) | (typical < TELLING_LIKENESS)
+
+
+def _likeness(tails: pd.DataFrame, usage: Usage, clicked: sparse.csr_matrix) -> np.ndarray:
+    """The cosine of each child with the rest of its family, less the children that share its modifier."""
+    family, _ = pd.factorize(tails["key"])
+    branch = tails.groupby(["key", "branch"], sort=False).ngroup().to_numpy()
+    heads, parents = usage.stems_of(tails["text"].tolist()), tails["parent"].to_numpy()
+    children = _profiles(clicked[tails["node"].to_numpy()], heads, usage)
+
+    # Each modifier has one voice, however many children share it; a parent that was searched has three.
+    branches = _unit_rows(_summing(branch) @ children)
+    family_of = family[np.unique(branch, return_index=True)[1]]
+    member = np.unique(family, return_index=True)[1]
+    searched = sparse.diags(3.0 * (parents[member] >= 0))
+    own = searched @ _profiles(clicked[parents[member]], heads[member], usage)
+    families = (_summing(family_of) @ branches + own).tocsr()
+
+    overlap = _dots(children, families, family) - _dots(children, branches, branch)
+    rest = _squares(families)[family_of] - 2 * _dots(branches, families, family_of) + _squares(branches)
+    return overlap / np.sqrt(np.maximum(rest[branch], 1e-3))
+
+
+def _profiles(clicked: sparse.csr_matrix, heads: np.ndarray, usage: Usage) -> sparse.csr_matrix:
+    """A unit TF-IDF vector of each row's titles, without its head, which all of a family share."""
+    words = usage.title_words
+    rarity = np.log((usage.titles + 1) / (1 + np.asarray(words.sum(axis=0)).ravel()))
+    found = (clicked.sign() @ words).tocoo()
+    weights = np.sqrt(found.data) * rarity[found.col] * (found.col != heads[found.row])
+    return _unit_rows(sparse.csr_matrix((weights, (found.row, found.col)), found.shape))
+
+
+def _summing(groups: np.ndarray) -> sparse.csr_matrix:
+    return count_matrix(groups, np.arange(len(groups)), (groups.max() + 1, len(groups)))
+
+
+def _squares(rows: sparse.csr_matrix) -> np.ndarray:
+    return np.asarray(rows.power(2).sum(axis=1)).ravel()
+
+
+def _unit_rows(rows: sparse.csr_matrix) -> sparse.csr_matrix:
+    return (sparse.diags(1 / np.sqrt(_squares(rows) + 1e-9)) @ rows).tocsr()
+
+
+def _dots(rows: sparse.csr_matrix, others: sparse.csr_matrix, partner: np.ndarray) -> np.ndarray:
+    """Each row's product with its partner, in time that does not grow with the partner's length."""
+    found = rows.tocoo()
+    return np.bincount(found.row, found.data * cells(others, partner[found.row], found.col), rows.shape[0])

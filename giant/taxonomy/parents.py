@@ -1,0 +1,120 @@
+"""Parents from the words of concepts: "cordless hammer drill" isA "hammer drill" isA "drill"."""
+
+from collections import Counter, defaultdict
+
+import numpy as np
+import pandas as pd
+
+from giant.clicks.log import ClickLog
+from giant.ontology.draft import Draft
+from giant.taxonomy.drafts import add_edges, add_nodes, nodes_by_key
+from giant.taxonomy.heads import Reading, Tail, is_empty, read_phrases
+from giant.taxonomy.parent_evidence import clean_cuts, kind_words, same_sense, whole_phrases
+from giant.taxonomy.usage import Usage, has_digit, usage_of
+from giant.text.analysis import Analyzer
+from giant.text.keys import phrase_key, singular
+from giant.text.normalize import is_chinese
+
+MIN_CHILDREN = 2
+SEARCHED_SCORE, DERIVED_SCORE = 0.9, 0.8  # of an edge, by whether people search for its parent
+
+
+def derive_parents(draft: Draft, log: ClickLog, analyzer: Analyzer) -> Draft:
+    """Put each mined concept under the longest sound phrase around its head, adding that node if need be."""
+    mined = (draft.nodes["source"] == "mined").to_numpy()
+    is_concept = mined & (draft.nodes["kind"] == "concept").to_numpy()
+    concepts = np.flatnonzero(is_concept)
+    readings = read_phrases(draft.nodes["label"].iloc[concepts].tolist(), analyzer)
+    known = nodes_by_key(draft, np.flatnonzero(mined)) | nodes_by_key(draft, concepts)
+    tails = _tails(concepts, readings, known)
+    # Nothing is a kind of an entity or an event, and its name may not be taken a second time.
+    tails = tails[np.append(is_concept, True)[tails["parent"]] & (tails["parent"] != tails["node"])]
+    if tails.empty:
+        return draft
+    return _attach(draft, _sound(tails, readings, draft, usage_of(log)), known)
+
+
+def _tails(concepts: np.ndarray, readings: list[Reading], known: dict[str, int]) -> pd.DataFrame:
+    rows = [
+        (node, *tail, singular(tail.dropped) or str(node))
+        for node, reading in zip(concepts.tolist(), readings, strict=True)
+        for tail in reading.tails()
+        if tail.length > 1 or not is_empty(tail.text)
+    ]
+    # Children with one branch differ from the parent by the same word, and count as one witness.
+    tails = pd.DataFrame(rows, columns=["node", *Tail._fields, "branch"], dtype=object)
+    keys = {text: phrase_key(text) for text in tails["text"].unique()}
+    tails["key"] = [keys[text] for text in tails["text"]]
+    tails["parent"] = [known.get(key, -1) for key in tails["key"]]
+    return tails.astype({"node": int, "length": int, "parent": int})
+
+
+def _sound(tails: pd.DataFrame, readings: list[Reading], draft: Draft, usage: Usage) -> pd.DataFrame:
+    """The tails that the log supports as parents."""
+    tails = _supported(tails)
+    tails = _supported(tails[clean_cuts(tails, usage)])
+
+    kinds = kind_words(readings)
+    new = tails[tails["parent"] < 0].sort_values("length", kind="stable").drop_duplicates("key", keep="last")
+    # One Chinese character is more often the end of a word than a word, so it needs a phrase's proof.
+    is_word = (new["length"] <= 1) & ~new["text"].map(lambda text: len(text) == 1 and is_chinese(text))
+    words, phrases = new[is_word], new[~is_word & ~new["text"].map(has_digit).astype(bool)]
+    accepted = {
+        *words["key"][np.array([singular(word) in kinds for word in words["text"]], bool)],
+        *phrases["key"][whole_phrases(phrases["text"].tolist(), usage)],
+    }
+    tails = tails[(tails["parent"] >= 0) | tails["key"].isin(accepted)]
+
+    # A Chinese word of two characters is a compound already, and seldom has two senses.
+    short = tails[(tails["length"] <= 1) & ~tails["text"].map(is_chinese).astype(bool)]
+    if short.empty:
+        return tails
+    return _supported(tails.drop(short.index[~same_sense(short, usage, usage.clicked(draft))]))
+
+
+def _supported(tails: pd.DataFrame) -> pd.DataFrame:
+    witnesses = tails.groupby("key", sort=False)["branch"].transform("nunique")
+    return tails[(tails["parent"] >= 0) | (witnesses >= MIN_CHILDREN)]
+
+
+def _attach(draft: Draft, tails: pd.DataFrame, known: dict[str, int]) -> Draft:
+    parent_of = _choose(tails, known)
+    new = sorted(key for key in parent_of if isinstance(key, str))
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for key, text in zip(tails["key"], tails["text"], strict=True):
+        spellings[key][text] += 1
+    labels = [min(spellings[key].items(), key=lambda item: (-item[1], item[0]))[0] for key in new]
+    draft, rows = add_nodes(draft, kind="concept", label=labels, source="derived", score=DERIVED_SCORE)
+    row_of = known | dict(zip(new, rows.tolist(), strict=True))
+    edges = {row_of[c] if isinstance(c, str) else c: key for c, key in parent_of.items() if key}
+    scores = [SEARCHED_SCORE if key in known else DERIVED_SCORE for key in edges.values()]
+    return add_edges(draft, list(edges), "isA", [row_of[key] for key in edges.values()], scores)
+
+
+def _choose(tails: pd.DataFrame, known: dict[str, int]) -> dict[int | str, str]:
+    """The parent's key ("" for none) of each concept, by its row, and of each new node, by its key.
+
+    Every child waits at its longest tail. A new phrase where several wait becomes a node, and waits at a
+    shorter tail in their place; a lone child moves on. So no new node has only one child.
+    """
+    options: dict[int | str, list[str]] = defaultdict(list)
+    for node, key in zip(tails["node"].tolist(), tails["key"], strict=True):
+        options[node].append(key)
+    waiting: dict[str, list[int | str]] = defaultdict(list)
+    for child, keys in options.items():
+        waiting[keys[0]].append(child)
+
+    parent_of: dict[int | str, str] = {}
+    for key in sorted(set(tails["key"]), key=lambda key: (-len(key), key)):
+        children = waiting[key]
+        if key in known or len(children) >= MIN_CHILDREN:
+            parent_of |= dict.fromkeys(children, key)
+            if key in known:
+                continue
+            votes = Counter(other for child in children for other in options[child] if len(other) < len(key))
+            options[key] = [other for other, count in votes.items() if 2 * count > len(children)]
+            parent_of[key], children = "", [key]
+        for child in children:
+            if shorter := [other for other in options[child] if len(other) < len(key)]:
+                waiting[max(shorter, key=len)].append(child)
+    return parent_of
