@@ -1,6 +1,6 @@
 """Words that name nothing: function words, and words of asking and listing. All are normalised.
 
-Words that are as often nouns or part of a name ("can", "may", "top", "up", "会") are left out. So are negations.
+Negations are left out, and so are words that are as often nouns ("can", "may", "top", "会").
 """
 
 FUNCTION_WORDS = frozenset(
@@ -19,9 +19,10 @@ ASKING_WORDS = frozenset(
     """
     how what what's whats when where which who who's whom whose why please
     best example examples find give list lists
-    什么 啥 什么样 为什么 为何 为啥 怎么 怎样 怎么样 如何 咋 咋样 怎么办 咋办 怎么回事 咋回事 哪 哪个 哪些 哪里
-    哪儿 哪种 哪家 哪款 哪几种 那几种 谁 多少 多久 几 是否 是不是 有没有 能不能 可不可以 能否 请问 求 求助
-    有哪些 是什么 有什么 大全 排行 排行榜 排名 十大 榜单 推荐 盘点 汇总 合集 全集 一览 一览表 列表 查询 介绍
+    什么 啥 什么样 为什么 为何 为啥 怎么 怎样 怎么样 如何 咋 咋样 怎么办 咋办 怎么回事 咋回事 哪 哪个 哪些
+    哪里 哪儿 哪种 哪家 哪款 哪几种 那几种 谁 多少 多久 几 是否 是不是 有没有 能不能 可不可以 能否 请问 求
+    求助 有哪些 是什么 有什么 大全 排行 排行榜 排名 十大 榜单 推荐 盘点 汇总 合集 全集 一览 一览表 列表 查询
+    介绍
     """.split()
 )
 

@@ -1,0 +1,40 @@
+"""The bipartite click graph as a sparse matrix (searches by documents), and random walks on it."""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+
+def matrix(rows: Any, columns: Any, values: Any, shape: tuple[int, int]) -> sparse.csr_array:
+    """A sparse matrix from three columns. Repeated cells are added up."""
+    cells = (np.asarray(rows, np.int64), np.asarray(columns, np.int64))
+    return sparse.csr_array((np.broadcast_to(np.asarray(values, float), len(cells[0])), cells), shape=shape)
+
+
+def values_at(table: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    # SciPy answers an empty request with a sparse array.
+    return table[rows, columns] if len(rows) else np.zeros(0)
+
+
+def steps(clicks: sparse.csr_array, cap: int) -> sparse.csr_array:
+    """The chance of each step: an edge's share of its row's clicks. Only a row's `cap` heaviest are kept."""
+    edges = clicks.tocoo()
+    shares = edges.data / clicks.sum(axis=1)[edges.row]
+    kept = np.diff(clicks.indptr)[edges.row] <= cap
+    of_hubs = np.flatnonzero(~kept)
+    of_hubs = of_hubs[np.lexsort((edges.col[of_hubs], -shares[of_hubs], edges.row[of_hubs]))]
+    rows = edges.row[of_hubs]
+    kept[of_hubs[np.arange(len(rows)) - np.searchsorted(rows, rows) < cap]] = True
+    return matrix(edges.row[kept], edges.col[kept], shares[kept], clicks.shape)
+
+
+def visits(clicks: sparse.csr_array, starts: np.ndarray, cap: int, floor: float) -> sparse.csr_array:
+    """For each start, the chance that a walk to a document and back ends on each search, if over `floor`.
+
+    The cap bounds a row at cap² cells, however popular a document is.
+    """
+    ends = steps(clicks[starts], cap) @ steps(clicks.T.tocsr(), cap)
+    ends.data[ends.data < floor] = 0
+    ends.eliminate_zeros()
+    return ends

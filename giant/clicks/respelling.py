@@ -1,0 +1,65 @@
+"""Finding slips: a word that a search's own titles lack, where they have one spelt almost like it."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from giant.clicks.graph import values_at
+from giant.clicks.searches import Searches
+from giant.text.keys import singular
+from giant.text.typos import is_typo
+from giant.text.words import join_words
+
+_BATCH = 50_000
+_MOST_CLICKS = 0.5
+
+
+def find_slips(searches: Searches) -> dict[int, str]:
+    """The word that was meant, for each misspelt token."""
+    tokens, catalogue = searches.tokens, searches.catalogue
+    slips: dict[int, str] = {}
+    for token, word, share in _near_words(searches):
+        typed, meant = tokens.vocabulary[tokens.words[token]], catalogue.words[word]
+        if token in slips or not (is_typo(singular(typed), meant) or is_typo(typed, meant)):
+            continue
+        # A word that other titles use is a slip only on strong evidence: "rigid saw" for "ridgid saw".
+        if not catalogue.uses(typed) or (share >= _MOST_CLICKS and len(typed) >= 4):
+            slips[token] = meant
+    return slips
+
+
+def respell(searches: Searches, slips: dict[int, str]) -> list[str]:
+    """The texts with their slips put right. A text that had one loses its punctuation."""
+    tokens, texts = searches.tokens, list(searches.texts)
+    for text in set(tokens.texts[list(slips)].tolist()):
+        words = enumerate(tokens.words_of(text), tokens.offsets[text])
+        texts[text] = join_words([slips.get(token, word) for token, word in words])
+    return texts
+
+
+def _near_words(searches: Searches) -> Iterator[tuple[int, int, float]]:
+    """Each missed token with its titles' words of much the same letters, most clicked first."""
+    tokens = searches.tokens
+    typed_letters, typed_lengths = _outline(tokens.vocabulary)
+    letters, lengths = _outline(searches.catalogue.words)
+    suspects = np.flatnonzero(searches.is_missed & (typed_letters[tokens.words] > 0))
+    for start in range(0, len(suspects), _BATCH):
+        batch = suspects[start : start + _BATCH]
+        seen = searches.seen[tokens.texts[batch]].tocoo()
+        typed = tokens.words[batch][seen.row]
+        near = np.flatnonzero(
+            (np.bitwise_count(typed_letters[typed] ^ letters[seen.col]) <= 3)
+            & (np.abs(typed_lengths[typed] - lengths[seen.col]) <= 2)
+            & (lengths[seen.col] > 2)
+        )
+        near = near[values_at(searches.typed, tokens.texts[batch[seen.row[near]]], seen.col[near]) == 0]
+        near = near[np.lexsort((seen.col[near], -seen.data[near]))]
+        yield from zip(batch[seen.row[near]].tolist(), seen.col[near].tolist(), seen.data[near], strict=True)
+
+
+def _outline(words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """For each word of plain letters, a bit for each letter in it, and its length. Others get zeros."""
+    plain = np.array([word if word.isascii() and word.isalpha() else "" for word in words], "S32")
+    letters = plain.view(np.uint8).reshape(len(plain), 32)
+    bits = (letters > 0).astype(np.uint32) << (letters & 31)
+    return np.bitwise_or.reduce(bits, axis=1), (letters > 0).sum(axis=1)

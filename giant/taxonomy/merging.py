@@ -1,0 +1,96 @@
+"""From mined phrases to nodes: one node for each idea, with its aliases and its evidence."""
+
+import numpy as np
+import pandas as pd
+
+from giant.clicks.catalogue import catalogue_of
+from giant.clicks.graph import matrix
+from giant.clicks.grouping_settings import GroupingSettings
+from giant.clicks.groups import Grouping
+from giant.clicks.joining import join_texts
+from giant.clicks.log import ClickLog
+from giant.clicks.searches import Searches
+from giant.ontology.draft import Draft
+from giant.taxonomy.aliases import find_aliases
+from giant.taxonomy.drafts import add_nodes
+from giant.taxonomy.half_typed import find_completions
+from giant.taxonomy.settings import TaxonomySettings
+from giant.text.normalize import normalize
+
+
+def merge_phrases(
+    log: ClickLog, grouping: Grouping, mined: pd.DataFrame, settings: TaxonomySettings
+) -> Draft:
+    """Start a draft. `mined` has a row for each group, in order. The most clicked node comes first."""
+    mined = mined.reset_index(drop=True)
+    queries = _queries(log, grouping)
+    own = grouping.documents[grouping.documents["clicks"] > 0]
+    named = mined.loc[(mined["kind"] != "none") & (mined["phrase"] != ""), ["kind", "phrase", "score"]]
+    named["clicks"] = grouping.queries.groupby("group")["clicks"].sum().reindex(named.index)
+    named["text"] = [normalize(phrase) for phrase in named["phrase"].tolist()]
+    named = named.join(_find_leaders(named, queries, own, log, settings))
+
+    nodes = _nodes(named, settings)
+    node_of = pd.Series(nodes.index.get_indexer(named["leader"]), named.index)
+    groups = mined.assign(node=node_of.reindex(mined.index, fill_value=-1))
+    groups["reason"] = _reasons(groups, settings)
+    names = pd.concat([queries.join(groups["node"], on="group", how="inner"), named.assign(node=node_of)])
+    draft = Draft(
+        aliases=find_aliases(names[names["node"] >= 0], nodes["label"].tolist(), catalogue_of(log)),
+        groups=groups,
+        queries=queries,
+        documents=_documents(log, own.groupby("group").head(settings.documents_kept)),
+    )
+    columns = {name: nodes[name].to_numpy() for name in nodes}
+    return add_nodes(draft, source="mined", **columns)[0]
+
+
+def _find_leaders(
+    named: pd.DataFrame, queries: pd.DataFrame, own: pd.DataFrame, log: ClickLog, settings: TaxonomySettings
+) -> pd.DataFrame:
+    """For each named group: the number of the phrase that leads its set, and whether its own phrase does."""
+    phrases, texts = pd.factorize(named["text"], sort=True)
+    phrase_of = pd.DataFrame({"phrase": phrases}, named.index)
+    edges = own.join(phrase_of, on="group", how="inner")
+    clicks = matrix(edges["phrase"], edges["document"], edges["clicks"], (len(texts), len(log.documents)))
+    searches = Searches(texts.tolist(), clicks, catalogue_of(log))
+    leaders = join_texts(searches, GroupingSettings()).leaders
+
+    # Only a phrase that will be a node can complete another.
+    sure = named["score"].groupby(leaders[phrases]).transform("max") >= settings.min_score
+    typed = queries.join(phrase_of[sure], on="group", how="inner")
+    whole = pd.concat([typed, named[sure].assign(phrase=phrases[sure])])[["text", "phrase"]]
+    leaders = find_completions(searches, leaders, whole)[phrases]
+    return pd.DataFrame({"leader": leaders, "leads": leaders == phrases}, named.index)
+
+
+def _nodes(named: pd.DataFrame, settings: TaxonomySettings) -> pd.DataFrame:
+    """kind, label, score, clicks, indexed by leader. Groups vote on the kind by clicks and score."""
+    votes = (named["clicks"] * named["score"]).groupby([named["leader"], named["kind"]]).sum()
+    kinds = votes.sort_values(ascending=False, kind="stable").reset_index().groupby("leader")["kind"].first()
+    nodes = named.groupby("leader").agg(score=("score", "max"), clicks=("clicks", "sum"))
+    nodes = nodes.assign(kind=kinds, label=named[named["leads"]].groupby("leader")["phrase"].first())
+    return nodes[nodes["score"] >= settings.min_score].sort_values("clicks", ascending=False, kind="stable")
+
+
+def _reasons(groups: pd.DataFrame, settings: TaxonomySettings) -> np.ndarray:
+    nameless = "It names no concept, entity or event: it may ask for one fact, seek a page or be a fragment."
+    unsure = (
+        f"The miner is unsure of its phrase: the score is under taxonomy.min_score ({settings.min_score:g})."
+    )
+    reasons = np.array(["", nameless, unsure], object)
+    is_nameless = (groups["kind"] == "none") | (groups["phrase"] == "")
+    return reasons[np.select([groups["node"] >= 0, is_nameless], [0, 1], 2)]
+
+
+def _queries(log: ClickLog, grouping: Grouping) -> pd.DataFrame:
+    clicked = grouping.queries.join(log.queries.drop(columns="clicks"), on="query")
+    # A log that does not count searches shows at least as many as it has clicks.
+    clicked["searches"] = clicked.get("searches", clicked["clicks"])
+    tables = [clicked, log.unclicked.assign(group=-1, clicks=0)] if len(log.unclicked) else [clicked]
+    return pd.concat(tables, ignore_index=True)[["group", "text", "clicks", "searches"]]
+
+
+def _documents(log: ClickLog, kept: pd.DataFrame) -> pd.DataFrame:
+    documents = kept.join(log.documents, on="document").reset_index(drop=True)
+    return documents[["group", "key", "title", "category", "clicks"]]
