@@ -1,0 +1,67 @@
+"""OpenSearch User Behavior Insights (schema 1.3): events joined to their queries, across all files."""
+
+from giant.clicks.database import Database
+
+_FIELDS = {
+    "query_id": ["query_id"],
+    "query": ["user_query"],
+    "action": ["action_name"],
+    "message_type": ["message_type"],
+    "message": ["message"],
+    "time": ["timestamp"],
+    "account": ["user_id", "event_attributes.user_id"],
+    "client": ["client_id"],
+    "session": ["session_id", "event_attributes.session_id"],
+    "doc_id": ["event_attributes.object.object_id"],
+    # The schema has no title; OpenSearch's own client puts it in the description.
+    "title": [f"event_attributes.object.{key}" for key in ("title", "object_detail.title", "description")],
+}
+_BULK_ACTIONS = "[['index'], ['create']]"
+
+# A person must have one name in both kinds of record, or one would pass for two.
+_JOINED = """
+WITH searches AS (
+    SELECT query_id,
+        -- Clients reuse an id while a query is typed, so the last text is the one that got the click.
+        coalesce(max((as_time(time), query)) FILTER (action IS NULL AND query NOT NULL),
+                 max((as_time(time), coalesce(query, message))) FILTER (upper(message_type) = 'QUERY')
+        )[2] AS query,
+        min(account) AS account, min(client) AS client, min(session) AS session, bool_or(is_click) AS clicked
+    FROM ubi_records WHERE query_id NOT NULL GROUP BY query_id
+), accounts AS (
+    SELECT client, min(account) AS account FROM ubi_records GROUP BY client HAVING count(DISTINCT account) = 1
+)
+SELECT coalesce(r.query, s.query) AS query, r.doc_id, r.title, r.time, r.is_click::INTEGER::VARCHAR AS clicks,
+    coalesce(r.account, a.account, r.client, s.account, s.client) AS user,
+    coalesce(r.session, s.session) AS session,
+    CASE WHEN NOT r.is_click AND (r.action NOT NULL OR s.clicked) THEN 'not_a_click' END AS reason
+FROM ubi_records r LEFT JOIN searches s USING (query_id)
+LEFT JOIN accounts a ON a.client = coalesce(r.client, s.client)
+"""
+
+
+def add_records(db: Database, lines: str) -> int:
+    """Keep the fields that matter of a relation of JSON objects. Returns how many records it had."""
+    paths = [f"$.{path}" for spellings in _FIELDS.values() for path in spellings]
+    fields = ", ".join(
+        "coalesce({}) AS {}".format(
+            ", ".join(f"nullif(cells[{paths.index(f'$.{path}') + 1}], '')" for path in spellings), field
+        )
+        for field, spellings in _FIELDS.items()
+    )
+    db.execute(f"CREATE TABLE IF NOT EXISTS ubi ({', '.join(f'{field} VARCHAR' for field in _FIELDS)})")
+    added = db.execute(
+        f"""INSERT INTO ubi SELECT {fields} FROM (
+            SELECT json_extract_string(json, {paths}) AS cells FROM {lines}
+            WHERE NOT list_contains({_BULK_ACTIONS}, json_keys(json)))"""
+    )
+    return added.fetchall()[0][0]
+
+
+def joined_rows(db: Database) -> str:
+    """A relation with a log's usual columns: a row for each record, of which some are clicks."""
+    db.execute(
+        """CREATE VIEW ubi_records AS SELECT *,
+            action NOT NULL AND (counts_as_click(action) OR counts_as_click(message_type)) AS is_click FROM ubi"""
+    )
+    return f"({_JOINED})"
