@@ -62,25 +62,20 @@ class Usage:
     def is_number(self) -> np.ndarray:
         return self.tokens_where(has_digit)
 
-    @cached_property
-    def ends_phrase(self) -> np.ndarray:
-        """Whether each token is the last before punctuation, a function word or the end."""
-        return np.append((self.opens_clause | self.is_stop)[1:], True)[: len(self.stems)]
-
     def tally(self, chosen: np.ndarray) -> np.ndarray:
         """How many of the chosen tokens each stem has; and a final 0, which stem -1 reads."""
         return np.bincount(self.stems[chosen], minlength=len(self.counts) + 1)
 
-    @cached_property
-    def _pairs(self) -> sparse.csr_matrix:
-        second = np.flatnonzero(~self.opens_clause)
+    def neighbours(self, chosen: np.ndarray | bool = True) -> sparse.csr_matrix:
+        """Stems by stems: how often the first stands just before the second, among the chosen tokens."""
+        second = np.flatnonzero(chosen & ~self.opens_clause)
         size = len(self.counts) + 1
         return count_matrix(self.stems[second - 1], self.stems[second], (size, size))
 
     def bonds(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """How surely each pair of stems stands together: near 1 for "stainless steel", 0 for strangers."""
         counts = np.append(self.counts, 0) + 1
-        return cells(self._pairs, left, right) / np.sqrt(counts[left] * counts[right])
+        return cells(self.neighbours(), left, right) / np.sqrt(counts[left] * counts[right])
 
     @cached_property
     def title_words(self) -> sparse.csr_matrix:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from string import ascii_lowercase, digits
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from ahocorasick_rs import BytesAhoCorasick
 
 from giant.text.keys import singular
 from giant.text.normalize import is_chinese, normalize
+from giant.text.stopwords import FUNCTION_WORDS
 from giant.text.words import Tokens, tokenize
 
 BATCH = 100_000  # texts searched at once
@@ -31,7 +33,12 @@ def _piece(word: str) -> str:
     """A word as it is searched. Latin words carry their own boundaries; Chinese ones run together."""
     if is_chinese(word):
         return "" if word == "的" else word
-    return f"<{singular(word.removesuffix(chr(39) + 's'))}>"
+    stem = word.removesuffix("'s")
+    return f"<{singular(stem)}>"
+
+
+# A film called "It" or a drug called "A" would be found in every other text.
+_TOO_COMMON = frozenset({"", *map(_piece, [*FUNCTION_WORDS, *ascii_lowercase, *digits])})
 
 
 class Linker:
@@ -42,7 +49,8 @@ class Linker:
         pieces = np.array([_piece(word) for word in tokens.vocabulary], object)[tokens.words].tolist()
         bounds = tokens.offsets.tolist()
         first = {"".join(pieces[bounds[row] : bounds[row + 1]]): row for row in reversed(range(len(names)))}
-        first.pop("", None)
+        for pattern in _TOO_COMMON:
+            first.pop(pattern, None)
         self._automaton = BytesAhoCorasick([pattern.encode() for pattern in first])
         self._names = np.array(list(first.values()), int)
         self._sure = np.array([len(pattern) >= SURE_CHARACTERS for pattern in first], bool)

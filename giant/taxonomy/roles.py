@@ -1,0 +1,107 @@
+"""Types and variants: "ceiling fan" would make a category, "hunter 52 in. white ceiling fan" would not."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from giant.clicks.log import ClickLog
+from giant.ontology.draft import Draft
+from giant.taxonomy.heads import Reading, is_empty, read_phrases
+from giant.taxonomy.parent_evidence import kind_words
+from giant.taxonomy.usage import Usage, cells, count_matrix, has_digit, usage_of
+from giant.text.analysis import Analyzer
+from giant.text.keys import singular
+from giant.text.normalize import is_chinese
+
+MIN_OPENING_SHARE = 0.6  # of the titles that hold a brand, those that start with it
+MIN_UNASKED_SHARE = 0.1  # and of those, the ones reached by a query that did not name it
+MIN_ATTRIBUTE_HEADS = 4
+MAX_ATTACHMENT = 0.2  # of the titles that hold an attribute and its noun, those with the two side by side
+MIN_TERM_TITLES = 3
+
+
+def mark_roles(draft: Draft, log: ClickLog, analyzer: Analyzer) -> Draft:
+    """Give each concept that the build found the role "type" or "variant"."""
+    nodes = draft.nodes
+    concepts = np.flatnonzero((nodes["kind"] == "concept") & (nodes["source"] != "seed"))
+    readings = read_phrases(nodes["label"].iloc[concepts].tolist(), analyzer)
+    words = _words(readings)
+    if words.empty:
+        return draft
+    usage = usage_of(log)
+    stems = usage.stems_of(words["word"].tolist())
+    narrows = words["word"].map(has_digit) | words["is_name"] | brand_stems(log)[stems]
+    narrows |= _attributes(words.assign(stem=stems), usage)
+    kinds = kind_words(readings)
+    plain = np.array([_is_plain_kind(reading, kinds) for reading in readings], bool)
+    plain[words["concept"][narrows.astype(bool)]] = False
+    roles = nodes["role"].to_numpy(object, copy=True)
+    roles[concepts] = np.where(plain, "type", "variant")
+    return replace(draft, nodes=nodes.assign(role=roles))
+
+
+def brand_stems(log: ClickLog) -> np.ndarray:
+    """For each stem, whether it starts a brand: it opens titles, also when the query did not ask for it.
+
+    Web pages open with whatever was searched, which the second condition tells apart.
+    """
+    usage = usage_of(log)
+    tokens, size = usage.tokens, len(usage.counts) + 1
+    opening = usage.in_title & (tokens.positions == 0) & (tokens.lengths[tokens.texts] > 1)
+    opener = np.full(usage.titles, -1)
+    opener[tokens.texts[opening]] = usage.stems[opening]
+    in_query = ~usage.in_title
+    asked = count_matrix(
+        tokens.texts[in_query] - usage.titles, usage.stems[in_query], (len(log.queries), size)
+    )
+    clicked = opener[log.clicks["document"].to_numpy(int)] % size
+    unasked = np.bincount(clicked, cells(asked, log.clicks["query"].to_numpy(int), clicked) == 0, size)
+    opens = usage.tally(opening)
+    return (
+        (opens >= 2)
+        & (opens >= MIN_OPENING_SHARE * usage.tally(usage.in_title))
+        & (unasked >= np.maximum(2, MIN_UNASKED_SHARE * np.bincount(clicked, minlength=size)))
+    )
+
+
+def _words(readings: list[Reading]) -> pd.DataFrame:
+    # In lower-case English the analyzer cannot tell a name from a rare noun.
+    rows = [
+        (
+            concept,
+            word,
+            singular(r.head_word),
+            place < r.head,
+            place < r.head and tag == "PROPN" and is_chinese(word),
+        )
+        for concept, r in enumerate(readings)
+        for place, (word, tag) in enumerate(zip(r.words, r.tags, strict=True))
+    ]
+    return pd.DataFrame(rows, columns=["concept", "word", "head", "modifies", "is_name"])
+
+
+def _is_plain_kind(reading: Reading, kinds: set[str]) -> bool:
+    """A noun phrase with nothing after its head, and more to it than "kits"."""
+    head = reading.head_word
+    ends_in_head = reading.head == len(reading.words) - 1
+    return ends_in_head and singular(head) in kinds and (reading.head > 0 or not is_empty(head))
+
+
+def _attributes(words: pd.DataFrame, usage: Usage) -> np.ndarray:
+    """Modifiers that go with many heads and that titles set apart from them: "Vanity in White".
+
+    "Kitchen" has many heads too, but titles say "kitchen faucet". A pair that titles do use as a term,
+    such as "pvc pipe", is one whatever its first word does elsewhere.
+    """
+    pairs = words.assign(following=np.roll(words["stem"], -1))[words["modifies"]]
+    left, right = (pairs[column].to_numpy() % (len(usage.counts) + 1) for column in ("stem", "following"))
+    used = np.unique(left)
+    titles = usage.title_words
+    both = cells((titles[:, used].T @ titles).tocsr(), np.searchsorted(used, left), right)
+    together = cells(usage.neighbours(usage.in_title), left, right)
+    pairs["attachment"] = together / np.where(both > 0, both, np.nan)
+    usual = pairs.drop_duplicates(["stem", "head"]).groupby("stem")["attachment"].agg(["count", "median"])
+    loose = usual.index[(usual["count"] >= MIN_ATTRIBUTE_HEADS) & (usual["median"] < MAX_ATTACHMENT)]
+    is_term = (together >= MIN_TERM_TITLES) & (pairs["attachment"] >= MAX_ATTACHMENT)
+    return words.index.isin(pairs.index[pairs["stem"].isin(loose) & ~is_term])
