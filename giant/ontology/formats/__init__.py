@@ -5,9 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from giant.ontology.formats.reading import read_taxonomy
+    from giant.ontology.formats.settings import ExportJob, ExportOptions
+    from giant.ontology.formats.writing import export
 
-__all__ = ["read_taxonomy"]
-_HOMES = {"read_taxonomy": "reading"}
+__all__ = ["ExportJob", "ExportOptions", "export", "read_taxonomy"]
+_HOMES = {
+    "ExportJob": "settings",
+    "ExportOptions": "settings",
+    "export": "writing",
+    "read_taxonomy": "reading",
+}
 
 
 def __getattr__(name: str) -> Any:

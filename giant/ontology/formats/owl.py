@@ -1,8 +1,14 @@
 """OWL and RDFS class hierarchies."""
 
+from collections.abc import Iterator
+
+from pyoxigraph import NamedNode, Triple
+
 from giant.ontology.formats.rdf import Graph, read_terms
+from giant.ontology.formats.rdf_writing import OWN_PROPERTIES, Describer, named
+from giant.ontology.formats.selection import Selection
 from giant.ontology.formats.terms import Term
-from giant.ontology.formats.vocabulary import OWL, RDF, RDFS
+from giant.ontology.formats.vocabulary import GIANT, LABEL, OWL, RDF, RDFS, SKOS, TEXT_PROPERTIES, TYPE
 
 SUBCLASS = f"{RDFS}subClassOf"
 _BUILT_IN = (f"{OWL}Thing", f"{OWL}Nothing", f"{RDFS}Resource")
@@ -36,3 +42,18 @@ def _parents(graph: Graph, iri: str) -> list[str]:
             members += graph.objects(cell, f"{RDF}first")
             cells += [rest for rest in graph.objects(cell, f"{RDF}rest") if rest not in cells]
     return [member for member in members if _is_named(member) and member != iri]
+
+
+def write(selection: Selection) -> Iterator[Triple]:
+    """Every node is a class. All else is annotation, which commits a reasoner to nothing."""
+    definition = f"{SKOS}definition"
+    describer = Describer(selection, LABEL, definition)
+    yield Triple(NamedNode(selection.options.base_iri), named(TYPE), named(f"{OWL}Ontology"))
+    for annotation in [definition, *(written for written, *_ in TEXT_PROPERTIES.values()), *OWN_PROPERTIES]:
+        yield Triple(named(annotation), named(TYPE), named(f"{OWL}AnnotationProperty"))
+    for node in selection.records():
+        iri = describer.iris[node.id]
+        yield Triple(iri, named(TYPE), named(f"{OWL}Class"))
+        yield from describer.describe(node)
+        for type, target, _ in selection.edges.get(node.id, ()):
+            yield Triple(iri, named(SUBCLASS if type == "isA" else f"{GIANT}{type}"), describer.iris[target])

@@ -1,16 +1,20 @@
 """Lines such as "A > B > C", or with an id "7 - A > B > C" as in Google's product taxonomy."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
+from giant.ontology.formats.selection import Selection
 from giant.ontology.formats.terms import MAX_DEPTH, Term, fault
 from giant.ontology.formats.texts import Text
 
 Steps = tuple[str, ...]
 Line = tuple[Steps, Term]  # the labels from the root to a node, and what else is known of the node
 
-_WITH_ID = re.compile(r"((?:\\.|[^\s\\])+) +[-:] +(.+)")
-_ESCAPED = re.compile(r"\\([\\>#nr ])")
+_WITH_ID = re.compile(r"((?:\\.|[^ \t\\])+) +[-:] +(.+)")
+_SPECIAL = re.compile(r"[\\>\x00-\x1f\x7f-\x9f\u2028\u2029]")
+_ESCAPES = {"\\": r"\\", ">": r"\>", "\n": r"\n", "\r": r"\r", "\t": r"\t"}
+_ESCAPED = re.compile(r"\\([\\>#nrt ])")
 
 
 def looks_like(text: str) -> bool:
@@ -74,5 +78,25 @@ def link(found: Iterable[Line]) -> Iterator[Term]:
         yield attach(steps, term)
 
 
+def write(selection: Selection) -> Iterator[str]:
+    """A line for each parent of a node, depth first. A line for every route could be exponential."""
+    labels = {id: _escape(label) for id, label in selection.labels.items()}
+    children = defaultdict(list)
+    for id in sorted(labels, key=lambda id: (labels[id].casefold(), id), reverse=True):
+        for parent in selection.parents.get(id) or [None]:
+            children[parent].append(id)
+    written = set(selection.nodes["id"].tolist())
+    waiting = [(root, labels[root]) for root in children[None]]
+    while waiting:
+        id, path = waiting.pop()
+        if id in written:
+            yield re.sub("^#| ", r"\\\g<0>", _escape(id)) + f" - {path}\n"
+        waiting += [(child, f"{path} > {labels[child]}") for child in children.pop(id, ())]
+
+
+def _escape(text: str) -> str:
+    return _SPECIAL.sub(lambda found: _ESCAPES.get(found[0], " "), text)
+
+
 def _unescape(text: str) -> str:
-    return _ESCAPED.sub(lambda found: {"n": "\n", "r": "\r"}.get(found[1], found[1]), text)
+    return _ESCAPED.sub(lambda found: {"n": "\n", "r": "\r", "t": "\t"}.get(found[1], found[1]), text)

@@ -4,6 +4,7 @@ No parser here can open another file or address: imports, remote contexts and ex
 """
 
 import json
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -17,10 +18,10 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, Triple
 from pyoxigraph import parse as parse_quads
 
 from giant.errors import InputError
-from giant.ontology.formats.settings import BASE_IRI
 from giant.ontology.formats.terms import Term, drop_outside_parents
 from giant.ontology.formats.texts import READABLE, Text, primary
 from giant.ontology.formats.vocabulary import (
+    BASE_IRI,
     DEFINITION_PROPERTIES,
     DEPRECATED,
     ID,
@@ -64,6 +65,15 @@ class Graph:
         else:
             found = self.literals[predicate].get(subject, [])
         return sorted(set(found)) if found[1:] else found
+
+
+def declared_encoding(path: Path) -> str | None:
+    """What an XML file says of itself, which is surer than a guess."""
+    if not path.is_file() or not os.access(path, os.R_OK):
+        return None
+    with path.open("rb") as file:
+        found = re.match(rb"<\?xml[^>]*encoding=.(?!(?i:utf))([\w-]+)", file.read(200))
+    return found[1].decode() if found else None
 
 
 def syntax_of(text: str, path: Path) -> RdfFormat | None:

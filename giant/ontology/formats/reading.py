@@ -25,6 +25,7 @@ def read_taxonomy(
     if isinstance(source, pd.DataFrame):
         header = table.COLUMNS.match([str(name) for name in source.columns])
         return assemble(table.read(source, header, "The taxonomy", None), "The taxonomy", language)
+    encoding = encoding or rdf.declared_encoding(Path(source))
     with open_table(Path(source), encoding) as file:
         return assemble(_read_terms(file, encoding), file.name, language)
 

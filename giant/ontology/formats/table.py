@@ -21,6 +21,7 @@ from giant.tables.opening import TableFile
 Row = tuple[Term, dict[str, Any]]  # what a row says of its node, and its cells
 
 _ROLES = {"label": "label", "definition": "definition", "aliases": "alias"}
+_GONE = ("rejected", "retired", "deprecated", "obsolete")
 _NOTHING = ("", "0", "-1", "-", "null", "none", "nan", "na", "n/a", "\\n", "无")
 _NO = (*_NOTHING, "false", "no", "n", "f", "否")
 
@@ -52,36 +53,42 @@ def read(source: Path | pd.DataFrame, header: Header, name: object, encoding: st
 
 
 def _read_rows(source: Path | pd.DataFrame, header: Header, encoding: str | None) -> list[Row]:
-    columns = list(header.places)
-    table = read_table(
-        source,
-        [header.names[place] for place in header.places.values()],
-        lists=[header.names[place] for name, place in header.places.items() if name.startswith("aliases")],
-        encoding=encoding,
-    )
+    names = {column: header.names[place] for column, place in header.places.items()}
+    lists = [name for column, name in names.items() if column.startswith("aliases")]
+    table = read_table(source, list(names.values()), lists=lists, encoding=encoding)
+    columns = [table[name].tolist() for name in table]
+    if "edges" not in names:  # JSON Lines has no formulas to guard against
+        columns = [[_unguard(cell) for cell in column] for column in columns]
+    parts = {column: column.partition("@") for column in names}
     texts = [
-        (c, _ROLES[c.partition("@")[0]], c.partition("@")[2])
-        for c in columns
-        if c.partition("@")[0] in _ROLES
+        (column, _ROLES[name], language) for column, (name, _, language) in parts.items() if name in _ROLES
     ]
-    rows = []
-    for number, *values in zip(table.index, *(table[name].tolist() for name in table), strict=True):
-        cells: dict[str, Any] = {
-            c: unguard(v) if isinstance(v, str) else v for c, v in zip(columns, values, strict=True)
-        }
-        if (
-            not any(values)
-            or cells.get("kind") == "substitution"
-            or cells.get("status") in ("rejected", "retired")
-        ):
-            continue
-        term = Term(cells.get("id") or cells.get("iri", ""), f"row {number}", iri=cells.get("iri", ""))
-        term.deprecated = cells.get("deprecated", "").lower() not in _NO
-        for column, role, language in texts:
-            items = map(unguard, cells[column]) if role == "alias" else [cells[column]]
-            term.texts += [Text(role, item, language) for item in items if item]
-        rows.append((term, cells))
-    return rows
+    records = (dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True))
+    return [
+        (_term(cells, f"row {number}", texts), cells)
+        for number, cells in zip(table.index, records, strict=True)
+        if any(cells.values()) and _is_node(cells)
+    ]
+
+
+def _unguard(cell: str | list[str]) -> str | list[str]:
+    return unguard(cell) if isinstance(cell, str) else [*map(unguard, cell[:1]), *cell[1:]]
+
+
+def _is_node(cells: dict[str, Any]) -> bool:
+    """GIANT's own csv and jsonl hold more than the taxonomy."""
+    return "kind" not in cells or (cells["kind"] != "substitution" and cells.get("status") not in _GONE)
+
+
+def _term(cells: dict[str, Any], place: str, texts: list[tuple[str, str, str]]) -> Term:
+    term = Term(cells.get("id") or cells.get("iri", ""), place, iri=cells.get("iri", ""))
+    term.deprecated = (
+        cells.get("deprecated", "").lower() not in _NO or cells.get("status", "").lower() in _GONE
+    )
+    for column, role, language in texts:
+        items = cells[column] if role == "alias" else [cells[column]]
+        term.texts += [Text(role, item, language) for item in items if item]
+    return term
 
 
 def _by_parent(rows: list[Row]) -> Iterator[Term]:

@@ -23,7 +23,7 @@ def main_language(texts: Iterable[Sequence[Text]]) -> str:
     """English or Chinese, whichever labels more nodes; failing both, the commonest language."""
     counts = {"en": 0}
     for of_node in texts:
-        for language in {primary(text.language) for text in of_node if text.role == "label"} - {""}:
+        for language in {primary(text.language) or "en" for text in of_node if text.role == "label"}:
             counts[language] = counts.get(language, 0) + 1
     return max(sorted(counts), key=lambda code: (code in READABLE and counts[code] > 0, counts[code]))
 

@@ -9,6 +9,8 @@ OBO = "http://purl.obolibrary.org/obo/"
 OIO = "http://www.geneontology.org/formats/oboInOwl#"
 GIANT = "urn:giant-ontology:terms#"  # the same whatever the base IRI, so that any export can be read back
 
+BASE_IRI = "https://example.org/ontology/"
+
 TYPE = f"{RDF}type"
 LABEL = f"{RDFS}label"
 DEPRECATED = f"{OWL}deprecated"
