@@ -29,7 +29,7 @@ FEATURES = 39_000  # with the layers, just under 3 MB
 BATCH_TOKENS = 1500
 IGNORED = -100
 # How often each feature of a word is hidden, so that the network learns to read unknown words.
-_HIDDEN = torch.tensor([0.25] + [0.1] * (WORD_FEATURES - 3) + [0.0] * 4)
+_HIDDEN = torch.tensor([0.35] + [0.2] * (WORD_FEATURES - 3) + [0.0] * 4)
 
 Example = tuple[Batch, torch.Tensor, torch.Tensor, torch.Tensor]  # with tags, steps to heads and relations
 
@@ -64,7 +64,7 @@ def train(lessons: Sequence[Lesson], out: Path, epochs: int) -> None:
         (batch, tags[at], steps[at], relations[at]) for at, batch in Batches(tokens, known, BATCH_TOKENS)
     ]
     network = ParserNetwork(len(known))
-    fit(network, examples, lambda example: _loss(network, example), epochs=epochs, rate=8e-3, decay=0.05)
+    fit(network, examples, lambda example: _loss(network, example), epochs=epochs, rate=8e-3, decay=0.2)
     save_weights(out, {**network.state_dict(), "known": known}, {"model": MODEL})
 
 
@@ -105,7 +105,7 @@ def main() -> None:
     )
     parser.add_argument("--lessons", type=Path, help="a file that keeps the teachers' parses between runs")
     parser.add_argument("--out", type=Path, default=BUNDLED / MODEL)
-    parser.add_argument("--epochs", type=int, default=30)
+    parser.add_argument("--epochs", type=int, default=16)
     parser.add_argument("--test", action="store_true", help="also score on the test treebanks")
     options = parser.parse_args()
 

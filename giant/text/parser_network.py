@@ -43,7 +43,7 @@ class ParserNetwork(nn.Module):
         self.distance = nn.Linear(WIDTH, 2 * REACH + 1)
         self.pair = nn.Linear(2 * WIDTH, ARC)
         self.relation = nn.Linear(ARC, len(RELATIONS))
-        self.dropout = nn.Dropout(0.1)
+        self.dropout = nn.Dropout(0.15)
         nn.init.normal_(self.embed.weight, std=0.05)
         nn.init.normal_(self.places.weight, std=0.05)
 
@@ -54,7 +54,7 @@ class ParserNetwork(nn.Module):
         for layer, step in zip(self.layers, DILATIONS, strict=True):
             left = x.roll(step, 0) * (batch.before >= step).float()[:, None]
             right = x.roll(-step, 0) * (batch.after >= step).float()[:, None]
-            x = x + layer(torch.cat([left, x, right], 1)).relu_()
+            x = x + _apply(layer, torch.cat([left, x, right], 1)).relu_()
         return self.dropout(self.norm(x))
 
     def arc_scores(self, x: torch.Tensor, batch: Batch) -> torch.Tensor:
@@ -71,6 +71,16 @@ class ParserNetwork(nn.Module):
     def relation_scores(self, x: torch.Tensor, heads: torch.Tensor) -> torch.Tensor:
         """`heads` are places in the batch."""
         return self.relation(self.pair(torch.cat([x, x.index_select(0, heads)], 1)).relu_())
+
+
+def _apply(layer: nn.Module, x: torch.Tensor) -> torch.Tensor:
+    """A linear layer as a 1x1 convolution, which torch hands to oneDNN: twice as fast on AMD processors.
+
+    The dilation changes no result. Without it torch skips oneDNN when it has one thread.
+    """
+    weight, bias = layer.parameters()
+    image = x[None, None].permute(0, 3, 1, 2)
+    return functional.conv2d(image, weight[:, :, None, None], bias, dilation=2).permute(0, 2, 3, 1)[0, 0]
 
 
 def _borders() -> torch.Tensor:
