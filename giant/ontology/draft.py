@@ -5,7 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-KINDS = ("category", "concept", "entity", "event", "topic")
+from giant.ontology.model import ITEM_KINDS
+
+KINDS = ITEM_KINDS[1:]
 EDGE_TYPES = ("isA", "involve", "correlate")
 
 

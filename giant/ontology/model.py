@@ -1,10 +1,19 @@
 """An ontology in memory, and a user's own taxonomy."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-import pandas as pd
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
+if TYPE_CHECKING:  # reading an ontology needs the names below, but not pandas
+    import pandas as pd
+
+# Build files hold places in these lists: add to their ends only.
+ITEM_KINDS = ("substitution", "category", "concept", "entity", "event", "topic")
+SOURCES = ("mined", "derived", "log", "seed", "list")
 STATUSES = ("proposed", "accepted", "rejected", "retired")
+
+CHANGES = ("added", "retired", "renamed", "moved", "merged", "rose")
 
 
 @dataclass(frozen=True)
@@ -17,6 +26,7 @@ class Snapshot:
     queries: pd.DataFrame  # id, text, clicks; most clicked first
     substitutions: pd.DataFrame  # id, term, replacement, status, score, safe, clicks, evidence
     catalogue_terms: pd.DataFrame  # term, documents
+    redirects: dict[str, str] = field(default_factory=dict)  # a merged node's id, and its survivor's
 
 
 @dataclass(frozen=True)

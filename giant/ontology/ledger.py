@@ -1,0 +1,135 @@
+"""The one database that changes: the pointer to the published build, every id ever given, and decisions."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import NamedTuple
+
+from giant.errors import GiantError, InputError
+from giant.files import replacing
+
+FORMAT = 1
+LEDGER = "ontology.sqlite"
+_APPLICATION = int.from_bytes(b"GIAN", "big")
+_WAIT_SECONDS = 120
+# The default journal, not WAL: it also works in a read-only folder and on a network disk.
+_SCHEMA = f"""
+    PRAGMA application_id = {_APPLICATION};
+    PRAGMA user_version = {FORMAT};
+    BEGIN;
+    CREATE TABLE head (build INTEGER, revision INTEGER);
+    INSERT INTO head VALUES (0, 0);
+    CREATE TABLE builds (number INTEGER PRIMARY KEY, previous INTEGER, at TEXT);
+    CREATE TABLE ids (
+        id TEXT PRIMARY KEY, given INTEGER, family TEXT, key TEXT, names TEXT, queries TEXT, first INTEGER
+    ) WITHOUT ROWID;
+    CREATE TABLE decisions (
+        number INTEGER PRIMARY KEY, batch INTEGER, id TEXT, decision TEXT, value TEXT, names TEXT,
+        build INTEGER, kind TEXT, label TEXT, who TEXT, at TEXT,
+        undone INTEGER, undone_by TEXT, undone_at TEXT
+    );
+    CREATE INDEX decisions_of_node ON decisions (id);
+    CREATE TABLE examples (decision INTEGER PRIMARY KEY, groups TEXT);
+    COMMIT;
+"""
+
+
+class Head(NamedTuple):
+    build: int  # 0 before the first build is published
+    revision: int  # rises with every batch of decisions, and with every undo
+    at: str | None  # when the build was published
+
+
+class Ruling(NamedTuple):
+    """A decision that has not been undone."""
+
+    number: int
+    id: str
+    decision: str
+    value: str
+    names: str  # of a rejected phrase: the keys of its spellings, between tabs
+    build: int  # the one that the analyst saw
+
+
+def now() -> str:
+    return datetime.now(timezone.utc).isoformat(timespec="milliseconds")
+
+
+@contextmanager
+def storage_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        raise GiantError(
+            f"{path}: {error}. Nothing was changed. Check the disk's free space and the folder's permissions."
+        ) from error
+    except sqlite3.DatabaseError as error:
+        raise GiantError(f"{path} is damaged ({error}). Restore the folder from a backup.") from error
+
+
+def create_ledger(folder: Path) -> None:
+    with (
+        storage_errors(folder / LEDGER),
+        replacing(folder / LEDGER) as scratch,
+        closing(sqlite3.connect(scratch)) as ledger,
+    ):
+        ledger.executescript("PRAGMA journal_mode = OFF;" + _SCHEMA)
+
+
+@contextmanager
+def open_ledger(folder: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
+    """One transaction, committed if the block ends well."""
+    path = folder / LEDGER
+    if not path.is_file():
+        raise _no_ontology(folder)
+    address = f"{path.resolve().as_uri()}?mode=rw"  # SQLite falls back to reading where it cannot write
+    with storage_errors(path), closing(sqlite3.connect(address, _WAIT_SECONDS, uri=True)) as ledger, ledger:
+        _check_format(ledger, path)
+        if write:
+            ledger.execute("PRAGMA cache_spill = OFF")  # readers then wait for the commit alone
+        ledger.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        yield ledger
+
+
+def _no_ontology(folder: Path) -> InputError:
+    return InputError(f"{folder} holds no ontology. Make one with: giant build LOG --out {folder}")
+
+
+def _check_format(ledger: sqlite3.Connection, path: Path) -> None:
+    if ledger.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
+        raise InputError(f"{path} is not a GIANT ontology. Name another folder.")
+    found = ledger.execute("PRAGMA user_version").fetchone()[0]
+    if found > FORMAT:
+        raise InputError(
+            f"{path.parent} was written by a newer version of GIANT (store format {found}; "
+            f"this one reads up to {FORMAT}). Upgrade GIANT, or name another folder."
+        )
+
+
+def read_head(ledger: sqlite3.Connection) -> Head:
+    query = "SELECT build, revision, at FROM head LEFT JOIN builds ON number = build"
+    return Head(*ledger.execute(query).fetchone())
+
+
+def published_head(ledger: sqlite3.Connection, folder: Path) -> Head:
+    head = read_head(ledger)
+    if not head.build:
+        raise _no_ontology(folder)
+    return head
+
+
+def read_rulings(ledger: sqlite3.Connection) -> list[Ruling]:
+    query = f"SELECT {', '.join(Ruling._fields)} FROM decisions WHERE undone IS NULL ORDER BY number"
+    return list(map(Ruling._make, ledger.execute(query)))
+
+
+def lineage(ledger: sqlite3.Connection) -> list[int]:
+    """The published build, then each one that a rollback would bring back."""
+    previous = dict(ledger.execute("SELECT number, previous FROM builds"))
+    numbers, number = [], read_head(ledger).build
+    while number in previous:
+        numbers.append(number)
+        number = previous[number]
+    return numbers
