@@ -2,14 +2,12 @@
 
 from collections import Counter
 
-import numpy as np
 import pandas as pd
-from scipy import sparse
 
+from giant.clicks.graph import matrix
 from giant.ontology.draft import Draft
+from giant.ontology.identity import name_key
 from giant.taxonomy.drafts import add_edges, add_nodes, isa_edges, of_nodes
-from giant.text.keys import phrase_key
-from giant.text.normalize import normalize
 
 MIN_SHARE = 0.3
 
@@ -21,7 +19,7 @@ def link_categories(draft: Draft) -> Draft:
     """Add the documents' categories, and an isA edge to the deepest ones with over 30% of a node's clicks."""
     paths = sorted(set(draft.documents["category"].unique()) - {""})
     steps = {path: [step.strip() for step in path.split(" > ") if step.strip()] for path in paths}
-    places = {path: tuple(map(_key, names)) for path, names in steps.items()}
+    places = {path: tuple(map(name_key, names)) for path, names in steps.items()}
     labels = {
         places[path][: depth + 1]: name for path in reversed(paths) for depth, name in enumerate(steps[path])
     }
@@ -44,10 +42,6 @@ def link_categories(draft: Draft) -> Draft:
     return add_edges(draft, deepest["node"], "isA", deepest["target"], deepest["share"])
 
 
-def _key(name: str) -> str:
-    return phrase_key(name) or normalize(name)
-
-
 def _add_tree(draft: Draft, labels: dict[Place, str]) -> tuple[Draft, dict[Place, int]]:
     rows = _seed_rows(draft, labels)
     new = [place for place in labels if place not in rows]
@@ -67,7 +61,7 @@ def _add_tree(draft: Draft, labels: dict[Place, str]) -> tuple[Draft, dict[Place
 
 def _seed_rows(draft: Draft, labels: dict[Place, str]) -> dict[Place, int]:
     """The categories that the seed taxonomy already has. A path may start at any seed of a unique name."""
-    seeds = draft.nodes.loc[draft.nodes["source"] == "seed", "label"].map(_key)
+    seeds = draft.nodes.loc[draft.nodes["source"] == "seed", "label"].map(name_key)
     child = {(-1, key): row for row, key in seeds.drop_duplicates(keep=False).items()}
     edges = isa_edges(draft).join(seeds, on="node", how="inner")
     child |= {(parent, key): row for row, parent, key in edges[["node", "target", "label"]].itertuples(False)}
@@ -84,16 +78,14 @@ def _shares(draft: Draft, lineage: pd.DataFrame) -> pd.DataFrame:
     documents = of_nodes(draft, draft.documents)
     codes, paths = pd.factorize(documents["category"])
     size = len(draft.nodes)
-    clicks = sparse.csr_matrix(
-        (documents["clicks"].to_numpy(float), (documents["node"], codes)), (size, len(paths))
-    )
+    clicks = matrix(documents["node"], codes, documents["clicks"].to_numpy(float), (size, len(paths)))
     # A derived parent has no clicks of its own, and is judged by its children's.
     source = draft.nodes["source"].to_numpy()
     edges = isa_edges(draft)
     edges = edges[source[edges["target"]] == "derived"]
-    children = sparse.csr_matrix((np.ones(len(edges)), (edges["target"], edges["node"])), (size, size))
+    children = matrix(edges["target"], edges["node"], 1, (size, size))
     clicks = clicks + children @ (clicks + children @ clicks)
-    totals, cells = np.asarray(clicks.sum(axis=1)).ravel(), clicks.tocoo()
+    totals, cells = clicks.sum(axis=1), clicks.tocoo()
     shares = pd.DataFrame(
         {"node": cells.row, "category": paths[cells.col], "share": cells.data / totals[cells.row]}
     )

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from giant.taxonomy.usage import cells, count_matrix
+from giant.clicks.graph import matrix, values_at
 
 MAX_CROWD = 50  # a context with more entities says little about any two, and would cost its square
 MIN_SHARED = 2
@@ -16,11 +16,11 @@ BATCH = 20_000
 def correlations(entities: np.ndarray, contexts: np.ndarray) -> pd.DataFrame:
     """node, target, score: each entity's nearest, by the cosine of the contexts that they occur in."""
     shape = (entities.max(initial=0) + 1, contexts.max(initial=0) + 1)
-    occurs = count_matrix(entities, contexts, shape).sign()
-    crowd = np.asarray(occurs.sum(axis=0)).ravel()
-    vectors = (occurs @ sparse.diags((crowd <= MAX_CROWD) / np.sqrt(np.log2(2 + crowd)))).tocsr()
+    occurs = matrix(entities, contexts, 1, shape).sign()
+    crowd = occurs.sum(axis=0)
+    vectors = (occurs @ sparse.diags_array((crowd <= MAX_CROWD) / np.sqrt(np.log2(2 + crowd)))).tocsr()
     vectors.eliminate_zeros()
-    lengths = np.sqrt(np.asarray(vectors.power(2).sum(axis=1)).ravel())
+    lengths = np.sqrt(vectors.power(2).sum(axis=1))
     columns = vectors.T.tocsr()
     found = []
     for low in range(0, shape[0], BATCH):
@@ -28,7 +28,9 @@ def correlations(entities: np.ndarray, contexts: np.ndarray) -> pd.DataFrame:
         shared = (rows.sign() @ columns.sign()).tocoo()
         enough = (shared.data >= MIN_SHARED) & (shared.row + low != shared.col)
         node, target = shared.row[enough], shared.col[enough]
-        score = cells(rows @ columns, node, target) / (lengths[node + low] * lengths[target])
+        score = values_at((rows @ columns).sorted_indices(), node, target) / (
+            lengths[node + low] * lengths[target]
+        )
         pairs = pd.DataFrame({"node": node + low, "target": target, "score": score.round(4)})
         pairs = pairs[pairs["score"] >= MIN_COSINE]
         pairs = pairs.sort_values(["node", "score", "target"], ascending=[True, False, True])

@@ -39,8 +39,8 @@ def read_entities(path: Path | pd.DataFrame) -> pd.DataFrame:
             first_lines[identity] = line
         elif phrase_key(entity["name"]) != phrase_key(name):
             raise InputError(
-                f"{where}, line {line}: the id {given_id!r} has another name on line {first_lines[identity]}. "
-                "Give each entity its own id, and put other names under aliases."
+                f"{where}, line {line}: the id {given_id!r} has another name on line "
+                f"{first_lines[identity]}. Give each entity its own id, and put other names under aliases."
             )
         entity["aliases"] = list(dict.fromkeys(entity["aliases"] + aliases))
         entity["types"] = list(dict.fromkeys(entity["types"] + types))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from giant.taxonomy.usage import has_digit
+from giant.taxonomy.usage import Usage, has_digit
 from giant.text.analysis import TAGS, Analyzer
 from giant.text.keys import singular
 from giant.text.normalize import is_chinese, normalize
@@ -25,15 +25,16 @@ EMPTY_HEADS = frozenset(
     level line list lot material member model name number one option pack package pair part piece point price
     product replacement section series set side size solution source stuff style supply system thing top type
     unit variety version way
-    东西 意思 含义 事 事情 事儿 事项 情况 问题 内容 方面 部分 地方 时候 时间 样子 种类 类型 类别 分类 品种 系列
-    名字 名称 名单 信息 资料 相关 其他 方式 形式 结果 区别 关系 条件 范围 对象 项目 产品 物品 用品 人 版 版本
+    东西 意思 含义 事 事情 事儿 事项 情况 问题 内容 方面 部分 地方 时候 时间 样子 种类 类型 类别 分类 品种
+    系列 人 版 版本
+    名字 名称 名单 信息 资料 相关 其他 方式 形式 结果 区别 关系 条件 范围 对象 项目 产品 物品 用品
     """.split()
 )
 # What follows one of these describes the head: "locks for sliding doors".
 _OPENS_DESCRIPTION = frozenset(
     """
     about after against among around at before between by during for from in including inside into like near
-    of on over since than that through to under w where which who whose with within without
+    of on over since than that through under w where which who whose with within without
     """.split()
 )
 # Without one of these the rest is another thing: "non slip mat", "washer and dryer", 非处方药.
@@ -93,7 +94,7 @@ def is_noun(tag: str) -> bool:
     return tag not in _NOT_NOUNS
 
 
-def read_phrases(labels: Sequence[str], analyzer: Analyzer | None = None) -> list[Reading]:
+def read_phrases(labels: Sequence[str], usage: Usage, analyzer: Analyzer | None = None) -> list[Reading]:
     """Find each phrase's head. Without an analyzer, prepositions and word endings alone decide."""
     tokens = tokenize([normalize(label) for label in labels])
     codes = analyzer.parse(tokens).tags if analyzer and len(tokens.words) else np.zeros_like(tokens.words)
@@ -101,14 +102,16 @@ def read_phrases(labels: Sequence[str], analyzer: Analyzer | None = None) -> lis
     gaps = np.array(tokens.separators, object)[tokens.gaps].tolist()
     tags = np.array(TAGS, object)[codes].tolist()
     parts = [(words[a:b], gaps[a:b], tags[a:b]) for a, b in pairwise(tokens.offsets.tolist())]
-    return [Reading(*part, head=_head(*part)) for part in parts]
+    return [Reading(*part, head=_head(*part, usage.hyphenated)) for part in parts]
 
 
-def _head(words: list[str], gaps: list[str], tags: list[str]) -> int:
+def _head(words: list[str], gaps: list[str], tags: list[str], compounds: set[tuple[str, str]]) -> int:
     """The last word before a description. In Chinese the description comes first."""
     if words and not is_chinese(words[-1]):
         for place in range(1, len(words) - 1):
-            if _opens_description(place, words, gaps):
+            if _opens_description(place, words, gaps) and not (
+                words[place] in _PARTICLES and (words[place - 1], words[place]) in compounds
+            ):
                 return _before_verbs(place - 1, words, tags)
     return _before_verbs(len(words) - 1, words, tags)
 
@@ -117,9 +120,10 @@ def _opens_description(place: int, words: list[str], gaps: list[str]) -> bool:
     before, word = words[place - 1], words[place]
     if "-" in (gaps[place], gaps[place + 1]):
         return False
-    if word in _PARTICLES and has_digit(before):  # "36 in. vanity", "3 to 4 inch"
+    if word in _PARTICLES and has_digit(before):  # "36 in. vanity"
         return False
-    return word in _OPENS_DESCRIPTION or (word in ("the", "a") and singular(before) != before)
+    # "flights to paris" and "cities the river passes", but "push to connect fitting"
+    return singular(before) != before if word in ("to", "the", "a") else word in _OPENS_DESCRIPTION
 
 
 def _before_verbs(last: int, words: list[str], tags: list[str]) -> int:

@@ -1,15 +1,16 @@
 """The last stage: isA edges without a repeat, a cycle or a shortcut."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from giant.clicks.graph import matrix
 from giant.ontology.draft import Draft
+from giant.ontology.hierarchy import Hierarchy, pair_codes
 from giant.taxonomy.drafts import isa_edges
 
 
@@ -22,15 +23,15 @@ def tidy_hierarchy(draft: Draft) -> Draft:
     edges = edges.sort_values(["fixed", "score"], ascending=False, kind="stable")
     edges = edges.drop_duplicates(["node", "target"])
     edges = edges.drop(_closing_cycles(edges, len(seed)))
-    edges = edges.drop(_shortcuts(edges))
+    edges = edges.drop(_shortcuts(edges, len(seed)))
     kept = (draft.edges["type"] != "isA") | draft.edges.index.isin(edges.index)
     return replace(draft, edges=draft.edges[kept].reset_index(drop=True))
 
 
-def _above(starts: Iterable[int], parents: Mapping[int, list[int]]) -> set[int]:
-    """The nodes one or more steps above any of `starts`."""
+def _above(start: int, parents: Mapping[int, list[int]]) -> set[int]:
+    """The nodes one or more steps above `start`."""
     seen: set[int] = set()
-    waiting = list(starts)
+    waiting = [start]
     while waiting:
         for parent in parents.get(waiting.pop(), ()):
             if parent not in seen:
@@ -43,28 +44,20 @@ def _closing_cycles(edges: pd.DataFrame, size: int) -> list[int]:
     """The edges that would close a cycle if added in their order, which is surest first."""
     if edges.empty:
         return []
-    graph = sparse.csr_matrix((np.ones(len(edges)), (edges["node"], edges["target"])), (size, size))
+    graph = matrix(edges["node"], edges["target"], 1, (size, size))
     _, component = connected_components(graph, connection="strong")
     tangled = edges[component[edges["node"]] == component[edges["target"]]]
     parents: dict[int, list[int]] = defaultdict(list)
     closing = []
     for row, node, target in tangled[["node", "target"]].itertuples():
-        if node in _above([target], parents):
+        if node in _above(target, parents):
             closing.append(row)
         else:
             parents[node].append(target)
     return closing
 
 
-def _shortcuts(edges: pd.DataFrame) -> list[int]:
-    parents: dict[int, list[int]] = defaultdict(list)
-    for node, target in zip(edges["node"].tolist(), edges["target"].tolist(), strict=True):
-        parents[node].append(target)
-    suspects = edges[edges["node"].duplicated(keep=False) & ~edges["fixed"]].sort_values("node")
-    shortcuts, last, implied = [], -1, set()
-    for row, node, target in suspects[["node", "target"]].itertuples():
-        if node != last:
-            last, implied = node, _above(parents[node], parents)
-        if target in implied:
-            shortcuts.append(row)
-    return shortcuts
+def _shortcuts(edges: pd.DataFrame, size: int) -> pd.Index:
+    pairs = edges["node"].to_numpy(), edges["target"].to_numpy()
+    needed = Hierarchy.of(*pairs, size).without_shortcuts(pairs)
+    return edges.index[~np.isin(pair_codes(*pairs), pair_codes(*needed)) & ~edges["fixed"]]

@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from giant.clicks.graph import matrix, values_at
 from giant.clicks.log import ClickLog
 from giant.ontology.draft import Draft
 from giant.taxonomy.heads import Reading, read_phrases
 from giant.taxonomy.member_pairs import QUALIFIER
 from giant.taxonomy.roles import brand_stems
-from giant.taxonomy.usage import Usage, cells, count_matrix, usage_of
+from giant.taxonomy.usage import Usage, usage_of
 from giant.text.keys import singular
 from giant.text.normalize import is_chinese, normalize
 from giant.text.stopwords import STOP_WORDS
@@ -19,6 +20,7 @@ from giant.text.words import split_words
 _BRAND_TYPES = frozenset("brand maker manufacturer 品牌 厂商".split())
 _VAGUE_TYPES = frozenset("entity item model other product thing 产品 商品 型号 实体 其他".split())
 COMMON_WORD_USES = 3
+MIN_SEARCHED_NEXT = 2
 
 
 class _Phrase(NamedTuple):
@@ -33,7 +35,7 @@ def weigh(
     """For each pair: the classifier's features; `label`, 1 or -1 for a plain case; and `barred`."""
     usage = usage_of(log)
     concept_codes, concepts = pd.factorize(pairs["concept"])
-    phrases = [_phrase(r) for r in read_phrases(draft.nodes["label"].iloc[concepts].tolist())]
+    phrases = [_phrase(r) for r in read_phrases(draft.nodes["label"].iloc[concepts].tolist(), usage)]
     concept = [phrases[code] for code in concept_codes]
     entity_codes, _ = pd.factorize(pairs["key"])
     distinct = _names(pairs.drop_duplicates("key"), types, log)
@@ -48,11 +50,15 @@ def weigh(
     is_latin = ~np.array(list(map(is_chinese, heads)))
     variant = (draft.nodes["role"] == "variant").to_numpy()[pairs["concept"]]
 
-    # "Drills" is not one of "cordless drills", nor a disease one of its own symptoms, nor a brand its product.
+    # "Drills" is not one of "cordless drills", a disease of its symptoms, or a brand of its products.
     own_subject = (echo == 1) | ((echo >= 0.5) & ~(is_title & is_latin))
     brand = names["is_brand"] & ~typed & ~is_title
     barred = (own_subject | uses["is_subject"] | brand | (variant & ~is_title & ~typed)).to_numpy(bool)
-    member = (typed | named | (pairs["searched_next"] > 0).to_numpy()) & ~barred & ~names["is_topic"]
+    member = (
+        (typed | named | (pairs["searched_next"] >= MIN_SEARCHED_NEXT).to_numpy())
+        & ~barred
+        & ~names["is_topic"]
+    )
     stranger = barred | names["is_topic"] | names["kinds"].map(bool)
     label = np.where(member, 1, np.where(stranger, -1, 0))
 
@@ -60,6 +66,7 @@ def weigh(
     features = {
         "bias": 1.0,
         "is_title": is_title,
+        "session_only": ~is_title & (pairs["titles"] == 0),
         "plural": is_title & np.array([phrase.plural for phrase in concept]),
         "head_share": uses["head_share"] * ~is_title,
         "coverage": uses["coverage"] * ~is_title,
@@ -101,7 +108,7 @@ def _names(entities: pd.DataFrame, types: dict[int, list[str]], log: ClickLog) -
     usage = usage_of(log)
     common = set(usage.vocabulary[usage.counts >= COMMON_WORD_USES]) - STOP_WORDS
     bare = [QUALIFIER.sub("", name) or name for name in entities["name"]]
-    readings = read_phrases(bare)
+    readings = read_phrases(bare, usage)
     rows = []
     for entity, written, name, reading, is_opener in zip(
         entities["entity"], entities["name"], bare, readings, _whole_brands(readings, log), strict=True
@@ -123,12 +130,12 @@ def _names(entities: pd.DataFrame, types: dict[int, list[str]], log: ClickLog) -
 
 
 def _whole_brands(readings: list[Reading], log: ClickLog) -> np.ndarray:
-    """Names that are all of a brand, such as "hampton bay". A brand with more ("weber genesis") is a product."""
+    """Names that are just a brand, such as "hampton bay". With more ("weber genesis") it is a product."""
     usage = usage_of(log)
     first, second = (
         usage.stems_of([[*reading.words, "", ""][place] for reading in readings]) for place in (0, 1)
     )
-    continues = 2 * cells(usage.neighbours(), first, second) > np.append(usage.counts, 0)[first]
+    continues = 2 * values_at(usage.neighbours(), first, second) > np.append(usage.counts, 0)[first]
     return brand_stems(log)[first] & ((second < 0) | continues)
 
 
@@ -141,20 +148,20 @@ def _uses(pairs: pd.DataFrame, heads: np.ndarray, mentions: pd.DataFrame, usage:
     size, stems = max(pairs["entity"].max(), mentions["entity"].to_numpy().max(initial=0)) + 2, usage.stems
     entity, head = pairs["entity"].to_numpy() % size, heads % (len(usage.counts) + 1)
     titled = mentions[mentions["text"] < usage.titles]
-    titles = count_matrix(titled["entity"], titled["text"], (size, usage.titles)).sign()
-    total = np.maximum(np.asarray(titles.sum(axis=1)).ravel()[entity], 1)
+    titles = matrix(titled["entity"], titled["text"], 1, (size, usage.titles)).sign()
+    total = np.maximum(titles.sum(axis=1)[entity], 1)
 
     # In 贫血的症状 and "Tom Cruise movies" the entity is what the concept is about. "Skylark Tent" is a tent.
     after = mentions["end"].to_numpy(int)
     after = np.minimum(after + (np.append(stems, -2)[after] == usage.stems_of(["的"])[0]), len(stems) - 1)
     general = usage.tokens_where(lambda word: is_chinese(word) or singular(word) != word)
     about = general[after] & ~usage.opens_clause[after]
-    subjects = count_matrix(mentions["entity"][about], stems[after[about]], (size, len(usage.counts) + 1))
+    subjects = matrix(mentions["entity"][about], stems[after[about]], 1, (size, len(usage.counts) + 1))
     return pd.DataFrame(
         {
-            "head_share": cells(titles @ usage.title_words, entity, head) / total,
+            "head_share": values_at(titles @ usage.title_words, entity, head) / total,
             "coverage": pairs["titles"] / total,
-            "is_subject": cells(subjects, entity, head) > 0,
+            "is_subject": values_at(subjects, entity, head) > 0,
         }
     )
 

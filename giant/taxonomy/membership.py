@@ -12,6 +12,7 @@ from giant.taxonomy.member_evidence import weigh
 PRIOR = {
     "bias": -3.0,
     "is_title": 2.0,
+    "session_only": 1.5,
     "plural": 1.5,
     "head_share": 2.0,
     "coverage": 1.5,

@@ -10,17 +10,19 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from giant.clicks.graph import matrix, values_at
 from giant.taxonomy.heads import Reading, is_noun
-from giant.taxonomy.usage import Usage, cells, count_matrix, has_digit
+from giant.taxonomy.usage import Usage, has_digit
 from giant.text.keys import singular
 from giant.text.linker import Linker
 
-MAX_BOND = 0.3  # above it two words are one term, and no parent starts between them
+MAX_BOND = 0.25  # above it two words are one term, and no parent starts between them
 UNIT_SHARE = 0.15  # a word that follows a number this often is counted by it: "3 light", "18 volt"
 MIN_FREE_SHARE = 0.05  # of a new parent's uses, those with nothing before them
 MAX_SAME_NEIGHBOUR = 0.7  # and those after one and the same word
 TITLE_WEIGHT = 0.1
 MIN_HEAD_SHARE = 0.15  # of a word's uses in concepts, those as the head
+SURE_HEAD_USES = 8  # so many concepts outvote the analyzer, which takes 攻略 for a verb
 MIN_LIKENESS = 0.25  # of the log's typical likeness between a child and its family
 TELLING_LIKENESS = 0.12  # a log below this has titles that only echo the query, or are bare names
 
@@ -46,7 +48,7 @@ def whole_phrases(texts: list[str], usage: Usage) -> np.ndarray:
         name, weights, len(texts)
     )
     uses = np.bincount(name, minlength=len(texts))
-    neighbours = count_matrix(name[~free], before[~free], (len(texts), len(usage.counts) + 1))
+    neighbours = matrix(name[~free], before[~free], 1, (len(texts), len(usage.counts) + 1))
     commonest = neighbours.max(axis=1).toarray().ravel()
     return (uses >= 2) & stands_free & (commonest <= MAX_SAME_NEIGHBOUR * uses)
 
@@ -59,10 +61,14 @@ def kind_words(readings: list[Reading]) -> set[str]:
         if reading.words:
             heads[singular(reading.head_word)] += 1
             nouns[singular(reading.head_word)] += is_noun(reading.tags[reading.head])
-    return {h for h, count in heads.items() if count >= MIN_HEAD_SHARE * uses[h] and 3 * nouns[h] >= count}
+    return {
+        head
+        for head, count in heads.items()
+        if count >= MIN_HEAD_SHARE * uses[head] and (3 * nouns[head] >= count or count >= SURE_HEAD_USES)
+    }
 
 
-def same_sense(tails: pd.DataFrame, usage: Usage, clicked: sparse.csr_matrix) -> np.ndarray:
+def same_sense(tails: pd.DataFrame, usage: Usage, clicked: sparse.csr_array) -> np.ndarray:
     """For one-word parents: whether a child's documents resemble the parent's and its other children's.
 
     A fire pit has nothing in common with a sump pit, while a ceiling fan has with an attic fan.
@@ -72,7 +78,7 @@ def same_sense(tails: pd.DataFrame, usage: Usage, clicked: sparse.csr_matrix) ->
     return (likeness >= MIN_LIKENESS * typical) | (typical < TELLING_LIKENESS)
 
 
-def _likeness(tails: pd.DataFrame, usage: Usage, clicked: sparse.csr_matrix) -> np.ndarray:
+def _likeness(tails: pd.DataFrame, usage: Usage, clicked: sparse.csr_array) -> np.ndarray:
     """The cosine of each child with the rest of its family, less the children that share its modifier."""
     family, _ = pd.factorize(tails["key"])
     branch = tails.groupby(["key", "branch"], sort=False).ngroup().to_numpy()
@@ -83,37 +89,39 @@ def _likeness(tails: pd.DataFrame, usage: Usage, clicked: sparse.csr_matrix) -> 
     branches = _unit_rows(_summing(branch) @ children)
     family_of = family[np.unique(branch, return_index=True)[1]]
     member = np.unique(family, return_index=True)[1]
-    searched = sparse.diags(3.0 * (parents[member] >= 0))
+    searched = sparse.diags_array(3.0 * (parents[member] >= 0))
     own = searched @ _profiles(clicked[parents[member]], heads[member], usage)
-    families = (_summing(family_of) @ branches + own).tocsr()
+    families = (_summing(family_of) @ branches + own).sorted_indices()
 
     overlap = _dots(children, families, family) - _dots(children, branches, branch)
     rest = _squares(families)[family_of] - 2 * _dots(branches, families, family_of) + _squares(branches)
     return overlap / np.sqrt(np.maximum(rest[branch], 1e-3))
 
 
-def _profiles(clicked: sparse.csr_matrix, heads: np.ndarray, usage: Usage) -> sparse.csr_matrix:
+def _profiles(clicked: sparse.csr_array, heads: np.ndarray, usage: Usage) -> sparse.csr_array:
     """A unit TF-IDF vector of each row's titles, without its head, which all of a family share."""
     words = usage.title_words
-    rarity = np.log((usage.titles + 1) / (1 + np.asarray(words.sum(axis=0)).ravel()))
+    rarity = np.log((usage.titles + 1) / (1 + words.sum(axis=0)))
     found = (clicked.sign() @ words).tocoo()
     weights = np.sqrt(found.data) * rarity[found.col] * (found.col != heads[found.row])
-    return _unit_rows(sparse.csr_matrix((weights, (found.row, found.col)), found.shape))
+    return _unit_rows(matrix(found.row, found.col, weights, found.shape))
 
 
-def _summing(groups: np.ndarray) -> sparse.csr_matrix:
-    return count_matrix(groups, np.arange(len(groups)), (groups.max() + 1, len(groups)))
+def _summing(groups: np.ndarray) -> sparse.csr_array:
+    return matrix(groups, np.arange(len(groups)), 1, (groups.max() + 1, len(groups)))
 
 
-def _squares(rows: sparse.csr_matrix) -> np.ndarray:
-    return np.asarray(rows.power(2).sum(axis=1)).ravel()
+def _squares(rows: sparse.csr_array) -> np.ndarray:
+    return rows.power(2).sum(axis=1)
 
 
-def _unit_rows(rows: sparse.csr_matrix) -> sparse.csr_matrix:
-    return (sparse.diags(1 / np.sqrt(_squares(rows) + 1e-9)) @ rows).tocsr()
+def _unit_rows(rows: sparse.csr_array) -> sparse.csr_array:
+    return (sparse.diags_array(1 / np.sqrt(_squares(rows) + 1e-9)) @ rows).tocsr()
 
 
-def _dots(rows: sparse.csr_matrix, others: sparse.csr_matrix, partner: np.ndarray) -> np.ndarray:
+def _dots(rows: sparse.csr_array, others: sparse.csr_array, partner: np.ndarray) -> np.ndarray:
     """Each row's product with its partner, in time that does not grow with the partner's length."""
     found = rows.tocoo()
-    return np.bincount(found.row, found.data * cells(others, partner[found.row], found.col), rows.shape[0])
+    return np.bincount(
+        found.row, found.data * values_at(others, partner[found.row], found.col), rows.shape[0]
+    )

@@ -24,22 +24,25 @@ def derive_parents(draft: Draft, log: ClickLog, analyzer: Analyzer) -> Draft:
     mined = (draft.nodes["source"] == "mined").to_numpy()
     is_concept = mined & (draft.nodes["kind"] == "concept").to_numpy()
     concepts = np.flatnonzero(is_concept)
-    readings = read_phrases(draft.nodes["label"].iloc[concepts].tolist(), analyzer)
+    usage = usage_of(log)
+    readings = read_phrases(draft.nodes["label"].iloc[concepts].tolist(), usage, analyzer)
     known = nodes_by_key(draft, np.flatnonzero(mined)) | nodes_by_key(draft, concepts)
     tails = _tails(concepts, readings, known)
     # Nothing is a kind of an entity or an event, and its name may not be taken a second time.
     tails = tails[np.append(is_concept, True)[tails["parent"]] & (tails["parent"] != tails["node"])]
     if tails.empty:
         return draft
-    return _attach(draft, _sound(tails, readings, draft, usage_of(log)), known)
+    return _attach(draft, _sound(tails, draft, usage), known)
 
 
 def _tails(concepts: np.ndarray, readings: list[Reading], known: dict[str, int]) -> pd.DataFrame:
+    kinds = kind_words(readings)
     rows = [
-        (node, *tail, singular(tail.dropped) or str(node))
+        (node, *tail, str(node) if not tail.dropped or is_empty(tail.dropped) else singular(tail.dropped))
         for node, reading in zip(concepts.tolist(), readings, strict=True)
+        if not has_digit(reading.head_word)
         for tail in reading.tails()
-        if tail.length > 1 or not is_empty(tail.text)
+        if tail.length > 1 or (singular(tail.text) in kinds and not is_empty(tail.text))
     ]
     # Children with one branch differ from the parent by the same word, and count as one witness.
     tails = pd.DataFrame(rows, columns=["node", *Tail._fields, "branch"], dtype=object)
@@ -49,20 +52,16 @@ def _tails(concepts: np.ndarray, readings: list[Reading], known: dict[str, int])
     return tails.astype({"node": int, "length": int, "parent": int})
 
 
-def _sound(tails: pd.DataFrame, readings: list[Reading], draft: Draft, usage: Usage) -> pd.DataFrame:
+def _sound(tails: pd.DataFrame, draft: Draft, usage: Usage) -> pd.DataFrame:
     """The tails that the log supports as parents."""
-    tails = _supported(tails)
+    tails = _supported(tails)  # cheap, and leaves a third of the rows
     tails = _supported(tails[clean_cuts(tails, usage)])
 
-    kinds = kind_words(readings)
     new = tails[tails["parent"] < 0].sort_values("length", kind="stable").drop_duplicates("key", keep="last")
     # One Chinese character is more often the end of a word than a word, so it needs a phrase's proof.
     is_word = (new["length"] <= 1) & ~new["text"].map(lambda text: len(text) == 1 and is_chinese(text))
-    words, phrases = new[is_word], new[~is_word & ~new["text"].map(has_digit).astype(bool)]
-    accepted = {
-        *words["key"][np.array([singular(word) in kinds for word in words["text"]], bool)],
-        *phrases["key"][whole_phrases(phrases["text"].tolist(), usage)],
-    }
+    phrases = new[~is_word & ~new["text"].map(has_digit).astype(bool)]
+    accepted = {*new["key"][is_word], *phrases["key"][whole_phrases(phrases["text"].tolist(), usage)]}
     tails = tails[(tails["parent"] >= 0) | tails["key"].isin(accepted)]
 
     # A Chinese word of two characters is a compound already, and seldom has two senses.

@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from giant.clicks.graph import matrix, values_at
 from giant.clicks.log import ClickLog
 from giant.ontology.draft import Draft
 from giant.taxonomy.heads import Reading, is_empty, read_phrases
 from giant.taxonomy.parent_evidence import kind_words
-from giant.taxonomy.usage import Usage, cells, count_matrix, has_digit, usage_of
+from giant.taxonomy.usage import Usage, has_digit, usage_of
 from giant.text.analysis import Analyzer
 from giant.text.keys import singular
 from giant.text.normalize import is_chinese
@@ -25,11 +26,11 @@ def mark_roles(draft: Draft, log: ClickLog, analyzer: Analyzer) -> Draft:
     """Give each concept that the build found the role "type" or "variant"."""
     nodes = draft.nodes
     concepts = np.flatnonzero((nodes["kind"] == "concept") & (nodes["source"] != "seed"))
-    readings = read_phrases(nodes["label"].iloc[concepts].tolist(), analyzer)
+    usage = usage_of(log)
+    readings = read_phrases(nodes["label"].iloc[concepts].tolist(), usage, analyzer)
     words = _words(readings)
     if words.empty:
         return draft
-    usage = usage_of(log)
     stems = usage.stems_of(words["word"].tolist())
     narrows = words["word"].map(has_digit) | words["is_name"] | brand_stems(log)[stems]
     narrows |= _attributes(words.assign(stem=stems), usage)
@@ -52,11 +53,9 @@ def brand_stems(log: ClickLog) -> np.ndarray:
     opener = np.full(usage.titles, -1)
     opener[tokens.texts[opening]] = usage.stems[opening]
     in_query = ~usage.in_title
-    asked = count_matrix(
-        tokens.texts[in_query] - usage.titles, usage.stems[in_query], (len(log.queries), size)
-    )
+    asked = matrix(tokens.texts[in_query] - usage.titles, usage.stems[in_query], 1, (len(log.queries), size))
     clicked = opener[log.clicks["document"].to_numpy(int)] % size
-    unasked = np.bincount(clicked, cells(asked, log.clicks["query"].to_numpy(int), clicked) == 0, size)
+    unasked = np.bincount(clicked, values_at(asked, log.clicks["query"].to_numpy(int), clicked) == 0, size)
     opens = usage.tally(opening)
     return (
         (opens >= 2)
@@ -98,10 +97,13 @@ def _attributes(words: pd.DataFrame, usage: Usage) -> np.ndarray:
     left, right = (pairs[column].to_numpy() % (len(usage.counts) + 1) for column in ("stem", "following"))
     used = np.unique(left)
     titles = usage.title_words
-    both = cells((titles[:, used].T @ titles).tocsr(), np.searchsorted(used, left), right)
-    together = cells(usage.neighbours(usage.in_title), left, right)
+    both = values_at(
+        (titles[:, used].T @ titles).tocsr().sorted_indices(), np.searchsorted(used, left), right
+    )
+    together = values_at(usage.neighbours(usage.in_title), left, right)
     pairs["attachment"] = together / np.where(both > 0, both, np.nan)
     usual = pairs.drop_duplicates(["stem", "head"]).groupby("stem")["attachment"].agg(["count", "median"])
     loose = usual.index[(usual["count"] >= MIN_ATTRIBUTE_HEADS) & (usual["median"] < MAX_ATTACHMENT)]
-    is_term = (together >= MIN_TERM_TITLES) & (pairs["attachment"] >= MAX_ATTACHMENT)
+    before_head = np.append(~words["modifies"].to_numpy()[1:], True)[pairs.index]
+    is_term = before_head & (together >= MIN_TERM_TITLES) & (pairs["attachment"] >= MAX_ATTACHMENT)
     return words.index.isin(pairs.index[pairs["stem"].isin(loose) & ~is_term])

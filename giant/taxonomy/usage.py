@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from giant.clicks.graph import matrix, values_at
 from giant.clicks.log import ClickLog
 from giant.ontology.draft import Draft
 from giant.taxonomy.drafts import of_nodes
@@ -16,6 +17,8 @@ from giant.text.linker import breaks_before
 from giant.text.normalize import normalize
 from giant.text.stopwords import STOP_WORDS
 from giant.text.words import tokenize
+
+CHANCE_USES = 10  # two rare words may always stand together by chance
 
 _kept: dict[int, "Usage"] = {}
 
@@ -62,43 +65,38 @@ class Usage:
     def is_number(self) -> np.ndarray:
         return self.tokens_where(has_digit)
 
+    @cached_property
+    def hyphenated(self) -> set[tuple[str, str]]:
+        """The pairs of stems that the log writes with a hyphen more than once, such as "drop-in"."""
+        is_hyphen = np.array([gap == "-" for gap in self.tokens.separators], bool)[self.tokens.gaps]
+        left, right = (self.neighbours(is_hyphen) > 1).nonzero()
+        return set(zip(self.vocabulary[left], self.vocabulary[right], strict=True))
+
     def tally(self, chosen: np.ndarray) -> np.ndarray:
         """How many of the chosen tokens each stem has; and a final 0, which stem -1 reads."""
         return np.bincount(self.stems[chosen], minlength=len(self.counts) + 1)
 
-    def neighbours(self, chosen: np.ndarray | bool = True) -> sparse.csr_matrix:
+    def neighbours(self, chosen: np.ndarray | bool = True) -> sparse.csr_array:
         """Stems by stems: how often the first stands just before the second, among the chosen tokens."""
         second = np.flatnonzero(chosen & ~self.opens_clause)
         size = len(self.counts) + 1
-        return count_matrix(self.stems[second - 1], self.stems[second], (size, size))
+        return matrix(self.stems[second - 1], self.stems[second], 1, (size, size))
 
     def bonds(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """How surely each pair of stems stands together: near 1 for "stainless steel", 0 for strangers."""
-        counts = np.append(self.counts, 0) + 1
-        return cells(self.neighbours(), left, right) / np.sqrt(counts[left] * counts[right])
+        counts = np.append(self.counts, 0) + CHANCE_USES
+        return values_at(self.neighbours(), left, right) / np.maximum(counts[left], counts[right])
 
     @cached_property
-    def title_words(self) -> sparse.csr_matrix:
+    def title_words(self) -> sparse.csr_array:
         """Documents by stems: 1 where the title has the word, unless it is a number or a stop word."""
         chosen = self.in_title & ~self.is_stop & ~self.is_number
         shape = (self.titles, len(self.counts) + 1)
-        return count_matrix(self.tokens.texts[chosen], self.stems[chosen], shape).sign()
+        return matrix(self.tokens.texts[chosen], self.stems[chosen], 1, shape).sign()
 
-    def clicked(self, draft: Draft) -> sparse.csr_matrix:
+    def clicked(self, draft: Draft) -> sparse.csr_array:
         """Nodes by documents: the clicks."""
         documents = of_nodes(draft, draft.documents)
         columns = self._keys.get_indexer(documents["key"])
         clicks = documents["clicks"].to_numpy(float)
-        return sparse.csr_matrix((clicks, (documents["node"], columns)), (len(draft.nodes), self.titles))
-
-
-def count_matrix(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_matrix:
-    return sparse.csr_matrix((np.ones(len(rows), np.float32), (rows, columns)), shape)
-
-
-def cells(matrix: sparse.csr_matrix, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    """matrix[rows, columns] as a flat array, also for no cells."""
-    if len(rows) == 0:
-        return np.zeros(0)
-    matrix.sum_duplicates()  # sorted rows are searched by bisection
-    return np.asarray(matrix[np.asarray(rows), np.asarray(columns)]).ravel()
+        return matrix(documents["node"], columns, clicks, (len(draft.nodes), self.titles))
