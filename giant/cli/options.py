@@ -8,3 +8,9 @@ import typer
 Json = Annotated[bool, typer.Option("--json", help="Write JSON Lines to stdout, and nothing else there.")]
 ConfigFile = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Settings, in TOML.")]
 OntologyDir = Annotated[Path, typer.Argument(metavar="DIR", help="The ontology's folder.")]
+PhraseModel = Annotated[
+    Path | None,
+    typer.Option(
+        "--model", metavar="DIR", help="A model made by `giant train phrases`, not the bundled one."
+    ),
+]

@@ -37,3 +37,10 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
     for row in rows:
         table.add_row(*map(plain, row))
     console().print(table)
+
+
+def print_scores(scores: Mapping[str, Mapping[str, float | None]]) -> None:
+    """A row for each named set of measures."""
+    measures = [name.replace("_", " ") for name in next(iter(scores.values()))]
+    rows = [[name, *("-" if v is None else v for v in values.values())] for name, values in scores.items()]
+    print_table(["", *measures], rows)

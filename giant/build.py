@@ -1,0 +1,74 @@
+"""The pipeline: log, groups, phrases, nodes, hierarchy, store."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from giant.clicks.grouping import group_queries
+from giant.clicks.log import ClickLog
+from giant.clicks.reading import read_log
+from giant.config import Config, load_config
+from giant.ontology.draft import Draft
+from giant.ontology.formats import export
+from giant.ontology.publishing import building
+from giant.ontology.reading import Ontology
+from giant.phrases.groups import groups_of
+from giant.progress import Stages
+from giant.provenance import describe_run, find_inputs
+from giant.taxonomy.categories import link_categories
+from giant.taxonomy.entities import relate_entities
+from giant.taxonomy.entity_list import read_entities
+from giant.taxonomy.hierarchy import tidy_hierarchy
+from giant.taxonomy.merging import merge_phrases
+from giant.taxonomy.parents import derive_parents
+from giant.taxonomy.roles import mark_roles
+from giant.taxonomy.substitutions import find_substitutions
+from giant.text.analyzers import load_analyzer
+
+
+def draft_concepts(log: ClickLog, config: Config, cache: Path, stage: Stages) -> Draft:
+    with stage("grouping"):
+        grouping = group_queries(log, config.grouping)
+    with stage("mining"):
+        from giant.phrases.miner import mine_groups  # torch loads only once the inputs have proved sound
+
+        analyzer = load_analyzer(config.analysis, cache)
+        mined = mine_groups(groups_of(log, grouping), analyzer, config.phrases)
+    with stage("merging"):
+        draft = merge_phrases(log, grouping, mined, config.taxonomy)
+        draft = find_substitutions(draft, log, config.taxonomy)
+    with stage("deriving parents"):
+        return mark_roles(link_categories(derive_parents(draft, log, analyzer)), log, analyzer)
+
+
+def build_ontology(
+    logs: Path | str | Sequence[Path | str] = (),
+    out: Path | str | None = None,
+    *,
+    config: Config | Path | str | None = None,
+    force: bool = False,
+    **files: Any,
+) -> dict[str, Any]:
+    """Build or refresh the ontology in `out`, write the config's exports, and give the summary.
+
+    `files` may be titles, documents, taxonomy and entities. What is left out comes from the config.
+    """
+    config = load_config(config).given(out, logs=logs, **files)
+    inputs, out = find_inputs(config)
+    stage = Stages()
+    with building(out) as store:
+        with stage("reading"):
+            entities = read_entities(inputs.entities) if inputs.entities else None
+            log = read_log(inputs.logs, config.log, config.privacy, inputs.titles)
+        draft = draft_concepts(log, config, store.cache, stage)
+        with stage("linking"):
+            draft = tidy_hierarchy(relate_entities(draft, log, entities))
+        with stage("storing"):
+            summary = {"log": log.report, "groups": len(draft.groups), "seconds": stage.seconds}
+            summary |= store.publish(draft, describe_run(inputs, config) | summary, config.store, force)
+        if config.exports:
+            with stage("exporting"):
+                snapshot = Ontology(out).snapshot()
+                for job in config.exports:
+                    export(snapshot, job.format, job.out, job)
+    return summary

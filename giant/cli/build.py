@@ -1,0 +1,77 @@
+"""giant build"""
+
+import shlex
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from giant.cli.log_options import Columns, Encoding, LastDays, Since, Titles, Until, with_options
+from giant.cli.options import ConfigFile, Json
+from giant.cli.output import print_json, print_table
+
+
+def command(
+    logs: Annotated[list[Path] | None, typer.Argument(metavar="LOG...", help="The log's files.")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", metavar="DIR", help="A new folder, or an ontology to refresh."),
+    ] = None,
+    titles: Titles = None,
+    taxonomy: Annotated[Path | None, typer.Option(metavar="FILE", help="A seed taxonomy to grow.")] = None,
+    entities: Annotated[Path | None, typer.Option(metavar="FILE", help="A list of known entities.")] = None,
+    documents: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Documents whose titles are mined without queries."),
+    ] = None,
+    config: ConfigFile = None,
+    columns: Columns = None,
+    encoding: Encoding = None,
+    since: Since = None,
+    until: Until = None,
+    last_days: LastDays = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Publish even if many nodes lose their evidence.")
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Build an ontology from a click log, or refresh one.
+
+    Example: giant build clicks.csv --out ontology/
+    """
+    from giant.build import build_ontology
+    from giant.config import load_config
+
+    settings = load_config(config)
+    log = with_options(settings.log, columns, encoding, since, until, last_days)
+    files = {"titles": titles, "taxonomy": taxonomy, "entities": entities, "documents": documents}
+    summary = build_ontology(
+        logs or (), out, config=settings.model_copy(update={"log": log}), force=force, **files
+    )
+    if json:
+        print_json([summary])
+    else:
+        _print_summary(summary, str(out or settings.out))
+
+
+def _listed(counts: dict[str, Any], form: str = "{count:,} {name}") -> str:
+    parts = [form.format(name=name.replace("_", " "), count=count) for name, count in counts.items() if count]
+    return ", ".join(parts) or "none"
+
+
+def _print_summary(summary: dict[str, Any], out: str) -> None:
+    log = summary["log"]
+    rows = [
+        ("Rows", f"{log['rows_read']:,} read, {log['rows_kept']:,} kept"),
+        ("Rows dropped", _listed(log["rows_dropped"], "{name}: {count:,}")),
+        ("Queries dropped", _listed(log["queries_dropped"], "{name}: {count:,}")),
+        ("Groups", f"{summary['groups']:,}, from {log['queries']:,} queries"),
+        ("Nodes", _listed(summary["nodes"])),
+        ("Edges", _listed(summary["edges"])),
+        ("Substitutions", f"{summary['substitutions']:,}"),
+        *([("Changes", _listed(summary["changes"]))] if summary["previous"] else []),
+        ("Seconds", _listed(summary["seconds"], "{name} {count:.1f}")),
+    ]
+    print(f"Published build {summary['build']} in {out}")
+    print_table(["", ""], rows)
+    print(f"Next: giant show {shlex.quote(out)}")

@@ -1,0 +1,34 @@
+"""giant evaluate"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from giant.cli.options import ConfigFile, Json, PhraseModel
+from giant.cli.output import print_json, print_scores
+
+command = typer.Typer(no_args_is_help=True, help="Score a model on labelled data.", rich_markup_mode=None)
+
+
+@command.command()
+def phrases(
+    data: Annotated[
+        list[Path],
+        typer.Argument(metavar="DATA...", help="Labelled groups: {queries, titles, kind, phrase}."),
+    ],
+    model: PhraseModel = None,
+    config: ConfigFile = None,
+    json: Json = False,
+) -> None:
+    """Score the phrase model on each file of labelled groups.
+
+    Example: giant evaluate phrases examples/groups.jsonl
+    """
+    from giant.mining import evaluate_phrases
+
+    scores = {str(file): evaluate_phrases(file, model=model, config=config) for file in data}
+    if json:
+        print_json({"data": file} | score for file, score in scores.items())
+    else:
+        print_scores(scores)

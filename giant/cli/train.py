@@ -1,0 +1,51 @@
+"""giant train"""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from giant.cli.options import ConfigFile, Json, PhraseModel
+from giant.cli.output import plain, print_json, print_scores
+
+command = typer.Typer(no_args_is_help=True, help="Train a model on your own data.", rich_markup_mode=None)
+
+
+@command.command()
+def phrases(
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="Where to save the model.")],
+    data: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="DATA...", help="Logs, and labelled groups: {queries, titles, kind, phrase}."),
+    ] = None,
+    ontology: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also learn from its decisions.")
+    ] = None,
+    from_scratch: Annotated[
+        bool, typer.Option("--from-scratch", help="Start from nothing instead of adapting a model.")
+    ] = False,
+    model: PhraseModel = None,
+    config: ConfigFile = None,
+    json: Json = False,
+) -> None:
+    """Adapt the phrase model to your log, with or without labels.
+
+    Example: giant train phrases clicks.csv --out my-model/
+    """
+    from giant.mining import train_phrases
+
+    report = train_phrases(
+        data or [], out, ontology=ontology, from_scratch=from_scratch, model=model, config=config
+    )
+    if json:
+        print_json([report])
+        return
+    print(f"Learned from {report['labelled']:,} labelled groups and {report['weak_labels']:,} weak labels.")
+    print(plain(f"New patterns: {', '.join(report['new_patterns']) or 'none'}"))
+    if report["after"]:
+        print(f"Scores on {report['scored_on']} held out of training:")
+        print_scores({when: report[when] for when in ("before", "after") if report[when]})
+    print(
+        f"Next: giant mine GROUPS --model {shlex.quote(str(out))}, or set `model` under [phrases] in the config."
+    )

@@ -1,0 +1,47 @@
+"""Small operations on the flat arrays that hold a batch."""
+
+import zlib
+from collections.abc import Iterable
+
+import numpy as np
+
+
+def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """start, start + 1, ... for each start and length, end to end."""
+    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+
+
+def places(owners: np.ndarray) -> np.ndarray:
+    """Each item's place among those of its owner; owners are sorted."""
+    return np.arange(len(owners)) - np.searchsorted(owners, owners)
+
+
+def ranks(owners: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Each item's rank among those of its owner, from 0 for the highest value; ties go to the earlier."""
+    order = np.lexsort((-values, owners))
+    result = np.empty(len(owners), np.int64)
+    result[order] = places(owners[order])
+    return result
+
+
+def least(owners: np.ndarray, values: np.ndarray, size: int, limit: int) -> np.ndarray:
+    """Each owner's least value, or `limit` if that is less."""
+    result = np.full(size, limit, np.int64)
+    np.minimum.at(result, owners, values)
+    return result
+
+
+def hashes(texts: Iterable[str]) -> np.ndarray:
+    """The same on every machine and run, unlike `hash`."""
+    return np.fromiter(map(zlib.crc32, map(str.encode, texts)), np.uint32)
+
+
+def mix(first: np.ndarray, second: np.ndarray | int) -> np.ndarray:
+    """A hash of two hashes, in their order."""
+    mixed = first * np.uint32(0x9E3779B1)
+    return ((mixed ^ (mixed >> 15)) + np.asarray(second, np.uint32)) * np.uint32(0x85EBCA6B)
+
+
+def octaves(counts: np.ndarray) -> np.ndarray:
+    """0, 1, 2, 2, 3, 3, 3, 3, ...: the number of binary digits."""
+    return np.frexp(counts)[1]

@@ -1,0 +1,60 @@
+"""Groups as the miner takes them: texts alone, heaviest first."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from giant.clicks.groups import Grouping
+from giant.clicks.log import ClickLog
+from giant.errors import InputError
+from giant.tables import read_table
+
+QUERIES = 3  # how many of a group's queries the miner reads
+TITLES = 3
+KINDS = ("none", "concept", "entity", "event")
+
+_NAMES = {"queries": ["query"], "titles": ["title"]}
+
+
+def read_groups(source: Path | pd.DataFrame, labelled: bool = False) -> pd.DataFrame:
+    """A row a group: id, queries, titles, and if `labelled`, kind and phrase."""
+    answers = ["kind", "phrase"] if labelled else []
+    groups = read_table(
+        source, answers, ["id", "queries", "titles"], names=_NAMES, lists=["queries", "titles"]
+    )
+    name = source if isinstance(source, Path) else "The table"
+    if not (groups.queries.map(len) + groups.titles.map(len)).any():
+        raise InputError(
+            f'{name} has no queries or titles. A group is {{"id", "queries": [...], "titles": [...]}}.'
+        )
+    groups["id"] = [given or str(number) for number, given in enumerate(groups.id, 1)]
+    if labelled:
+        groups["kind"] = groups.kind.str.strip().str.lower()
+        wrong = groups.index[~groups.kind.isin(KINDS) | (groups.kind.ne("none") & groups.phrase.eq(""))]
+        if len(wrong):
+            raise InputError(
+                f"{name}, line {wrong[0]}: the kind must be one of {', '.join(KINDS)}, and all but none need a phrase."
+            )
+    return groups.reset_index(drop=True)
+
+
+def groups_of(log: ClickLog, grouping: Grouping) -> pd.DataFrame:
+    """The texts of a log's groups."""
+    size = grouping.queries.group.nunique()
+
+    def texts(members: pd.DataFrame, text: pd.Series, most: int) -> list[list[str]]:
+        members = members.assign(text=text.to_numpy()).drop_duplicates(["group", "text"])
+        members = members.groupby("group").head(most)
+        lists: list[list[str]] = [[] for _ in range(size)]
+        for group, member in zip(members.group.tolist(), members.text.tolist(), strict=True):
+            lists[group].append(member)
+        return lists
+
+    return pd.DataFrame(
+        {
+            "queries": texts(grouping.queries, log.queries.text.take(grouping.queries["query"]), QUERIES),
+            "titles": texts(
+                grouping.documents, log.documents.title.take(grouping.documents.document), TITLES
+            ),
+        }
+    )

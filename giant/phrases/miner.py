@@ -1,0 +1,129 @@
+"""Mining: interaction graphs, R-GCN, tours, ranker. A group's result depends only on it and the context."""
+
+import json
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import torch
+
+from giant.learning.graphs import graph_device
+from giant.phrases.arrays import ranks
+from giant.phrases.context import Context
+from giant.phrases.corpus import Corpus, analyse
+from giant.phrases.evidence import gather_evidence
+from giant.phrases.groups import KINDS
+from giant.phrases.interaction import DEPENDENCY, MODIFIER, Interaction, interaction_graphs
+from giant.phrases.model import PhraseModel
+from giant.phrases.node_features import NodeInputs, node_inputs
+from giant.phrases.patterns import Wording
+from giant.phrases.proposals import Proposals, propose
+from giant.phrases.settings import PhraseSettings
+from giant.phrases.spans import Spans, find_spans
+from giant.phrases.surface import write_phrases
+from giant.progress import track
+from giant.text.analysis import Analyzer
+
+BATCH = 400
+RUNNERS_UP = 3
+_WORDLESS = {"kind": "none", "phrase": "", "score": 1.0, "runners_up": "[]", "words": ""}
+_WORDLESS |= dict.fromkeys(("probabilities", "tour", "arcs"), b"")
+
+
+@dataclass(frozen=True)
+class Batch:
+    graph: Interaction
+    spans: Spans
+    inputs: NodeInputs
+
+    @classmethod
+    def of(cls, corpus: Corpus, groups: np.ndarray, context: Context) -> "Batch":
+        graph = interaction_graphs(corpus, groups, context.speller)
+        spans = find_spans(graph, context.patterns)
+        return cls(graph, spans, node_inputs(graph, spans, context, graph_device()))
+
+
+def _packed(values: np.ndarray, starts: np.ndarray) -> list[bytes]:
+    whole, ends = values.astype(np.uint8).tobytes(), starts.tolist()
+    return [whole[start:end] for start, end in zip(ends, ends[1:], strict=False)]
+
+
+def _word_graphs(proposals: Proposals, winners: np.ndarray) -> dict[str, list]:
+    """The columns that `WordGraph` reads."""
+    graph, tours = proposals.graph, proposals.nodes[winners]
+    local = np.arange(len(graph)) - graph.starts[graph.group]
+    source, target, kind = graph.arcs[:, np.argsort(graph.group[graph.arcs[0]], kind="stable")]
+    arcs = np.column_stack([local[source], local[target], np.where(kind == MODIFIER, DEPENDENCY, kind)])
+    words, starts = graph.spelt.tolist(), graph.starts.tolist()
+    return {
+        "words": [" ".join(words[start:end]) for start, end in zip(starts, starts[1:], strict=False)],
+        "probabilities": _packed(np.round(127.5 + 127.5 * np.tanh(proposals.word_logits / 2)), graph.starts),
+        "tour": _packed(local[tours[tours >= 0]], np.cumsum([0, *(tours >= 0).sum(1)])),
+        "arcs": _packed(arcs, 3 * np.searchsorted(graph.group[source], np.arange(len(starts)))),
+    }
+
+
+def decide(proposals: Proposals, chances: np.ndarray, kinds: np.ndarray) -> pd.DataFrame:
+    """Each group's likeliest kind and phrase, given the chance of each candidate and of each kind."""
+    # A group is `none` only if that is likelier than that it names something.
+    kind = np.where(kinds[:, 0] > 0.5, 0, 1 + kinds[:, 1:].argmax(1))
+    scores = (chances * kinds[:, 1:].max(1)[proposals.group]).astype(np.float64).round(3)
+    rank = ranks(proposals.group, chances)
+    shown = np.flatnonzero((rank == 0) | ((rank <= RUNNERS_UP) & (scores >= 0.02)))
+    shown = shown[np.lexsort((rank[shown], proposals.group[shown]))]
+    ranked: list[list[tuple[str, float]]] = [[] for _ in kind]
+    for group, phrase, score in zip(
+        proposals.group[shown].tolist(),
+        write_phrases(proposals, shown.tolist()),
+        scores[shown].tolist(),
+        strict=True,
+    ):
+        ranked[group].append((phrase, score))
+    nothing = kinds[:, 0].astype(np.float64).round(3).tolist()
+    chosen = [
+        some.pop(0) if k else ("", chance) for some, k, chance in zip(ranked, kind, nothing, strict=True)
+    ]
+    columns = {
+        "kind": np.array(KINDS, object)[kind],
+        "phrase": [phrase for phrase, _ in chosen],
+        "score": [score for _, score in chosen],
+        "runners_up": [json.dumps(some, ensure_ascii=False) if some else "[]" for some in ranked],
+        **_word_graphs(proposals, np.flatnonzero(rank == 0)),
+    }
+    return pd.DataFrame(columns, index=proposals.graph.groups, dtype=object)
+
+
+@torch.inference_mode()
+def rank(model: PhraseModel, proposals: Proposals, context: Context) -> pd.DataFrame:
+    evidence = gather_evidence(proposals, context)
+    candidates, kinds = model.ranker(evidence)
+    return decide(
+        proposals, candidates[evidence.group, 1 + evidence.place].exp().numpy(), kinds.exp().numpy()
+    )
+
+
+def mine_partition(model: PhraseModel, corpus: Corpus, groups: np.ndarray, context: Context) -> pd.DataFrame:
+    """The results of some of the corpus's groups, indexed by group."""
+    lengths = corpus.tokens.lengths[corpus.leads[groups]]
+    wordless = groups[lengths == 0]
+    results = [pd.DataFrame(_WORDLESS, index=wordless, dtype=object)]
+    by_length = groups[np.argsort(lengths, kind="stable")][
+        len(wordless) :
+    ]  # like lengths need little padding
+    model.network.to(graph_device())
+    for start in track(range(0, len(by_length), BATCH), "mining"):
+        batch = Batch.of(corpus, by_length[start : start + BATCH], context)
+        results.append(
+            rank(model, propose(model.network, batch.graph, batch.spans, batch.inputs, context), context)
+        )
+    return pd.concat(results).loc[groups].astype({"score": float})
+
+
+def mine_groups(
+    groups: pd.DataFrame, analyzer: Analyzer, settings: PhraseSettings, model: PhraseModel | None = None
+) -> pd.DataFrame:
+    """For each row of queries and titles: kind, phrase, score, and the evidence that `WordGraph` reads."""
+    model = model or PhraseModel.load(settings.model)
+    corpus = analyse(groups, analyzer, Wording(settings.patterns, settings.stop_words))
+    context = Context.of(corpus, model.patterns, model.remembered)
+    return mine_partition(model, corpus, np.arange(len(corpus)), context)

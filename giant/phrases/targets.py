@@ -1,0 +1,67 @@
+"""Turning a labelled phrase into what the networks learn: nodes in order, and the right candidates."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from giant.phrases.interaction import Interaction
+from giant.phrases.proposals import Proposals
+from giant.phrases.scoring import loose_form
+from giant.text.keys import singular
+from giant.text.normalize import normalize
+from giant.text.words import split_words
+
+TRIES = 2000  # the search for a cover gives up after this many steps
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text)) or text
+
+
+def _cover(phrase: str, words: Sequence[str]) -> list[int] | None:
+    """Distinct words that spell the phrase however it is spaced, the earlier words first."""
+    stack: list[tuple[int, list[int]]] = [(0, [])]
+    for _ in range(TRIES):
+        if not stack:
+            break
+        end, used = stack.pop()
+        if end == len(phrase):
+            return used
+        fitting = [n for n, word in enumerate(words) if phrase.startswith(word, end) and n not in used]
+        stack += [(end + len(words[n]), [*used, n]) for n in reversed(fitting)]
+    return None
+
+
+def _word_for_word(wanted: Sequence[str], words: Sequence[str]) -> list[int] | None:
+    used: list[int] = []
+    for word in wanted:
+        place = next((n for n, other in enumerate(words) if other == word and n not in used), None)
+        if place is None:
+            return None
+        used.append(place)
+    return used
+
+
+def phrase_nodes(graph: Interaction, group: int, phrase: str) -> list[int]:
+    """The nodes that spell the phrase, in order; none if the group lacks its words."""
+    start, phrase = graph.starts[group], normalize(phrase)
+    words, wanted = graph.spelt[start : graph.starts[group + 1]].tolist(), split_words(phrase)
+    found = (
+        (phrase.isascii() and _word_for_word(wanted, words))
+        or _cover(_letters(phrase), [*map(_letters, words)])
+        or _word_for_word([*map(singular, wanted)], [*map(singular, words)])
+    )
+    return [start + place for place in found or []]
+
+
+def right_candidates(proposals: Proposals, phrases: Sequence[str]) -> np.ndarray:
+    """Whether each candidate is its group's phrase: word for word if one is, else by the key."""
+    wanted = [split_words(normalize(phrase)) for phrase in phrases]
+    grade = np.zeros(len(proposals.group), np.int64)
+    for candidate, (group, words) in enumerate(zip(proposals.group.tolist(), proposals.words, strict=True)):
+        ours, theirs = " ".join(words), " ".join(wanted[group])
+        if ours == theirs or (not ours.isascii() and "".join(words) == "".join(wanted[group])):
+            grade[candidate] = 2
+        else:
+            grade[candidate] = loose_form(ours) == loose_form(theirs)
+    return (grade > 0) & (grade == np.maximum.reduceat(grade, proposals.starts[:-1])[proposals.group])

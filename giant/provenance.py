@@ -1,0 +1,61 @@
+"""What a build reads, and the record of it that is kept with the result."""
+
+import glob
+import hashlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import giant
+from giant.config import Config, Inputs
+from giant.errors import InputError
+from giant.learning.weights import BUNDLED, WEIGHTS
+
+
+def _expanded(paths: Iterable[Path]) -> tuple[Path, ...]:
+    """Each file once, however often it is named, since its clicks would count twice."""
+    files = {}
+    for path in paths:
+        matches = [path] if path.exists() else [*map(Path, sorted(glob.glob(str(path))))]  # noqa: PTH207
+        if not matches:
+            raise InputError(f"{path}: there is no such file. Check the path.")
+        files |= {match.resolve(): match for match in matches}
+    return tuple(files.values())
+
+
+def find_inputs(config: Config) -> tuple[Inputs, Path]:
+    """The config's inputs with wildcards expanded, and its output folder."""
+    inputs = config.inputs
+    if not inputs.logs and not inputs.documents:
+        raise InputError("Name a log, or --documents. For example: giant build clicks.csv --out ontology/")
+    if config.out is None:
+        raise InputError("Name the ontology's folder with --out DIR.")
+    files = {"logs": _expanded(inputs.logs), "documents": _expanded(inputs.documents)}
+    return inputs.model_copy(update=files), config.out
+
+
+def _digest(path: Path) -> str | None:
+    if not path.is_file():  # a pipe cannot be read again
+        return None
+    digest = hashlib.sha256()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+def describe_run(inputs: Inputs, config: Config) -> dict[str, Any]:
+    files = [
+        (role, path)
+        for role, given in inputs
+        for path in (given if isinstance(given, tuple) else [given])
+        if path
+    ]
+    models = {folder.name: folder for folder in sorted(BUNDLED.iterdir())}
+    models["phrases"] = config.phrases.model or models["phrases"]
+    return {
+        "version": giant.__version__,
+        "inputs": [{"role": role, "file": str(path), "sha256": _digest(path)} for role, path in files],
+        "config": config.model_dump(mode="json"),
+        "models": {name: _digest(folder / WEIGHTS) for name, folder in models.items()},
+    }
