@@ -11,10 +11,10 @@ from giant.ontology.formats.texts import Text
 Steps = tuple[str, ...]
 Line = tuple[Steps, Term]  # the labels from the root to a node, and what else is known of the node
 
-_WITH_ID = re.compile(r"((?:\\.|[^ \t\\])+) +[-:] +(.+)")
+_WITH_ID = re.compile(r"((?:\\.|[^\s\\])+)\s+[-–:]\s+(.+)")
 _SPECIAL = re.compile(r"[\\>\x00-\x1f\x7f-\x9f\u2028\u2029]")
 _ESCAPES = {"\\": r"\\", ">": r"\>", "\n": r"\n", "\r": r"\r", "\t": r"\t"}
-_ESCAPED = re.compile(r"\\([\\>#nrt ])")
+_ESCAPED = re.compile(r"\\([\\>#nrt\s])")
 
 
 def looks_like(text: str) -> bool:
@@ -90,7 +90,7 @@ def write(selection: Selection) -> Iterator[str]:
     while waiting:
         id, path = waiting.pop()
         if id in written:
-            yield re.sub("^#| ", r"\\\g<0>", _escape(id)) + f" - {path}\n"
+            yield re.sub(r"^#|\s", r"\\\g<0>", _escape(id)) + f" - {path}\n"
         waiting += [(child, f"{path} > {labels[child]}") for child in children.pop(id, ())]
 
 

@@ -132,6 +132,8 @@ def _by_edges(rows: list[Row], name: object) -> Iterator[Term]:
 
 def _by_level(rows: list[Row], levels: list[str], name: object) -> Iterator[paths.Line]:
     """Blank cells before a row's first name repeat the row above, as in an outline or merged cells."""
+    if int(levels[-1][6:]) - int(levels[0][6:]) >= len(levels):
+        raise InputError(f"{name} lacks a column between {levels[0]} and {levels[-1]}. Add or rename it.")
     steps: tuple[str, ...] = ()
     for term, cells in rows:
         filled = [depth for depth, level in enumerate(levels) if cells[level]]

@@ -24,6 +24,12 @@ _SPELLINGS = {
     "status": ["status"],
     "kind": ["kind"],
 }
+_NAMED_LEVELS = {
+    "department": "level0",
+    "category": "level1",
+    "subcategory": "level2",
+    "subsubcategory": "level3",
+}
 _DIGITS = dict(zip("一二三四五六七八九", "123456789", strict=True))
 _LEVEL = re.compile(rf"(?:{_THING}?(?:level|tier|lvl|l)|{_THING})(\d\d?)(\D*)|第?(\d)级(\D*)")
 # "Name (zh-Hans)", "label_en", "prefLabel@de". Two letters, and "id" is no language here.
@@ -37,6 +43,8 @@ class TaxonomyColumns(Wanted):
 
     def match(self, names: Sequence[str], row: int = 0, delimiter: str = ",") -> Header:
         keys = [name_key(name) for name in names]
+        if "subcategory" in keys:
+            keys = [_NAMED_LEVELS.get(key, key) for key in keys]
         places: dict[str, int] = {}
         for column, patterns in self.spellings.items():
             found = (i for pattern in patterns for i, key in enumerate(keys) if re.fullmatch(pattern, key))

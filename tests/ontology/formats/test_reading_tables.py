@@ -18,10 +18,12 @@ EDGES = {("02", "01"), ("04", "02"), ("04", "03")}
         "Tree\n\nParent ID;Category ID;Name\n0;01;Tools\n01;02;Drills\nNULL;03;Kits\n02|03;04;Sets\n",
         'id,name,parents\n04,Sets,"02, 03"\n01,Tools\n02,Drills,Tools\n03,Kits\n',
         "类目ID\t类目名称\t父类目ID\n01\tTools\t\n02\tDrills\t01\n03\tKits\t\n04\tSets\t02;03\n",
-        "id,level 1,level 2,level 3\n01,Tools\n02,Tools,Drills\n04,Tools,Drills,Sets\n03,Kits\n04,Kits,Sets\n",
+        "id,L1,L2,L3\n01,Tools\n02,Tools,Drills\n04,Tools,Drills,Sets\n03,Kits\n04,Kits,Sets\n",
         "id,Tier 1,Tier 2,Tier 3\n01,Tools,,\n02,,Drills,\n04,,,Sets\n03,Kits,,\n04,,Sets,\n",
         "一级类目ID,一级类目,二级类目ID,二级类目,三级类目ID,三级类目\n"
         "01,Tools,02,Drills,04,Sets\n03,Kits,04,Sets,,\n",
+        "id,Category,Sub-category,Sub-sub-category\n01,Tools\n02,,Drills\n04,,,Sets\n03,Kits\n04,,Sets\n",
+        "01 – Tools\n02\xa0-\xa0Tools > Drills\n03 : Kits\n04 - Kits > Sets\n04 - Tools > Drills > Sets\n",
         "id,category\n01,Tools\n02,Tools > Drills\n03,Kits\n04,Tools > Drills > Sets\n04,Kits > Sets\n",
         "# v1\r\n04 - Kits > Sets\r\n"
         "01 - Tools\r\n02 - Tools > Drills\r\n03 - Kits\r\n04 - Tools > Drills > Sets",
@@ -83,6 +85,7 @@ def test_languages_and_deprecation(read):
         ("id,text,parent\n1,a,\n", "no column label"),
         ("id,label,parent\n", "holds no taxonomy nodes"),
         ("level 1,level 2,level 3\na,,c\n", "row 2: the parent of 'c' is missing"),
+        ("level 1,level 3\na,c\n", "lacks a column between level 1 and level 3"),
         ("a > b\na >  > c\n", "line 2: the path has an empty step"),
         ("id,label,parent\n0,a,\n" + "".join(f"{n + 1},a,{n}\n" for n in range(300)), "more than 200 levels"),
     ],
