@@ -99,7 +99,7 @@ class Build:
         self._lock = threading.Lock()
         self._arrays: dict[str, np.ndarray] = {}
         self._blobs: dict[str, bytes] = {}
-        self._located: dict[str, tuple[int, bool] | None] = {}
+        self._located: dict[str, tuple[int, bool]] = {}
         self._named: dict[str, list[int]] = {}
         address = f"{self.path.resolve().as_uri()}?immutable=1&mode=ro"
         try:
@@ -174,13 +174,12 @@ class Build:
 
     def locate(self, ids: Iterable[str]) -> Mapping[str, tuple[int, bool] | None]:
         """Each id's node, and whether the id is its own or one that a build merged into it."""
-        if new := set(ids).difference(self._located):
-            found: dict[str, tuple[int, bool] | None] = dict.fromkeys(new)
-            for table in ("redirects", "substitutions", "nodes"):
+        wanted = set(ids)
+        for table in ("nodes", "substitutions", "redirects"):
+            if new := wanted.difference(self._located):
                 rows = self.rows(f"SELECT id, node FROM {table} WHERE id {AMONG}", new)
-                found.update((id, (node, table != "redirects")) for id, node in rows)
-            self._located.update(found)
-        return self._located
+                self._located.update({id: (node, table != "redirects") for id, node in rows})
+        return {id: self._located.get(id) for id in wanted}
 
     def phrases_named(self, keys: Iterable[str]) -> Mapping[str, list[int]]:
         """The mined and derived nodes whose label is a spelling of each key."""

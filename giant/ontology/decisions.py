@@ -51,7 +51,7 @@ class Batch:
         self._located = view.build.locate(text for d in decisions for text in (d.id, d.value))
         nodes = {found[0] for d in decisions for id in (d.id, d.value) if (found := self._located[id])}
         self._cards = dict(zip(nodes, view.cards(nodes), strict=True))
-        self._verdicts = {d.id: d.decision for d in decisions if d.decision in ("accept", "reject")}
+        self._verdicts = {d.id: d.decision for d in decisions[::-1] if d.decision in ("accept", "reject")}
         self._relabelled = {d.id for d in decisions if d.decision in ("rename", "merge")}
         self._earlier: dict[tuple[int, str], Decision] = {}
         faults = []
@@ -64,6 +64,8 @@ class Batch:
             raise Refused(faults)
 
     def _add(self, decision: Decision) -> None:
+        if not decision.decision:
+            raise _Fault("it has a value but no decision. Write rename, merge or move, or clear the value.")
         if decision.decision not in ASPECTS:
             raise _Fault(f"{decision.decision!r} is no decision. Write one of {', '.join(ASPECTS)}.")
         if decision.decision == "rename":
@@ -71,7 +73,7 @@ class Batch:
         elif ASPECTS[decision.decision] == "status":
             decision = replace(decision, value="")
         if self._stands(decision):
-            self._is_repeat(decision, self._located[decision.id])
+            self._is_repeat(decision, self._located[decision.id])  # for a contradiction
             return
         node = self._node(decision)
         card = self._cards[node]
@@ -98,7 +100,7 @@ class Batch:
         return earlier is not decision
 
     def _find(self, id: str, column: str) -> tuple[int, bool]:
-        if (found := self._located.get(id)) is None:
+        if (found := self._located[id]) is None:
             raise _Fault(f"no node has the id {id!r}. Copy the {column} from the id column of giant export.")
         return found
 

@@ -14,9 +14,11 @@ from giant.ontology.hierarchy import Cycle, Hierarchy, Pairs
 from giant.ontology.identity import Marks, Matcher, Past, mint
 from giant.ontology.ledger import Ruling
 from giant.ontology.marks import marks_in, marks_of
+from giant.text.normalize import normalize
 from giant.text.sensitive import is_adult
 
 Tables = dict[str, pd.DataFrame]
+Blocked = Callable[[str], bool] | None
 LISTED_RETIRED = 30  # builds for which a retired node is still exported; its id is kept for good
 _NUMBERS = dict.fromkeys(("node", "target", "group", "clicks", "searches"), "int64") | {"score": "float64"}
 
@@ -54,7 +56,8 @@ class History:
         retired = set(self.nodes["id"][self.nodes["status"] == "retired"].tolist())
         marks = published | {id: marks for id, marks in self.marks.items() if id not in published}
         decided = self.wanted | {ruling.id for ruling in self.rulings}
-        return Past(marks, published.keys() - retired, retired, self.redirects, decided)
+        absorbed = {ruling.id for ruling in self.rulings if ruling.decision == "merge"}
+        return Past(marks, published.keys() - retired, retired, self.redirects, decided, absorbed)
 
 
 @dataclass(frozen=True)
@@ -64,9 +67,7 @@ class Edition:
     marks: dict[str, Marks]  # of the draft's nodes
 
 
-def make_edition(
-    draft: Draft, history: History, number: int, retire_after: int, blocked: Callable[[str], bool] | None
-) -> Edition:
+def make_edition(draft: Draft, history: History, number: int, retire_after: int, blocked: Blocked) -> Edition:
     draft = Draft(**{table.name: _typed(getattr(draft, table.name)) for table in fields(draft)})
     _check_given_ids(draft.nodes)
     tables = _evidence(draft)
@@ -85,7 +86,7 @@ def make_edition(
     tables["substitutions"] = _substitutions(draft.substitutions, history, retire_after)
     if history.previous:
         absent = _absent(history, {*ids, *redirects}, redirects, retire_after, blocked)
-        tables |= _carry(tables, absent, history, redirects)
+        tables |= _carry(tables, absent, history, redirects, blocked)
     merged = pd.DataFrame(
         {"id": list(redirects), "node": _rows_of(list(redirects.values()), tables["nodes"])}
     )
@@ -155,17 +156,20 @@ def _substitutions(found: pd.DataFrame, history: History, retire_after: int) -> 
     return found.drop_duplicates("id", ignore_index=True)
 
 
+def _unblocked(table: pd.DataFrame, column: str, blocked: Blocked) -> pd.DataFrame:
+    return table.loc[[not blocked(normalize(text)) for text in table[column].tolist()]] if blocked else table
+
+
 def _absent(
     history: History,
     present: set[str],
     redirects: Mapping[str, str],
     retire_after: int,
-    blocked: Callable[[str], bool] | None,
+    blocked: Blocked,
 ) -> pd.DataFrame:
     """The nodes of the last build that this one has no evidence for, with their status from now on."""
     nodes = history.nodes.loc[[id not in present for id in history.nodes["id"].tolist()]]
-    if blocked:
-        nodes = nodes.loc[[not blocked(label) for label in nodes["label"].tolist()]]
+    nodes = _unblocked(nodes, "label", blocked)
     missed = nodes["missed"] + 1
     wanted = nodes["id"].isin([redirects.get(id, id) for id in history.wanted])
     # A seed node needs no clicks to be in a draft: if it is absent, the user has deleted it.
@@ -175,7 +179,9 @@ def _absent(
     return nodes[listed]
 
 
-def _carry(tables: Tables, absent: pd.DataFrame, history: History, redirects: Mapping[str, str]) -> Tables:
+def _carry(
+    tables: Tables, absent: pd.DataFrame, history: History, redirects: Mapping[str, str], blocked: Blocked
+) -> Tables:
     """Add the absent nodes with their aliases, each under its nearest ancestors that still stand."""
     assert history.previous
     if absent.empty:
@@ -188,6 +194,7 @@ def _carry(tables: Tables, absent: pd.DataFrame, history: History, redirects: Ma
     children, parents = before.without_shortcuts(before.lift((old[places], parents), gone))
     edges = history.previous.scored((children, parents)).assign(node=rows[children], target=rows[parents])
     aliases = history.previous.table(f"SELECT * FROM aliases WHERE node {AMONG}", old)
+    aliases = _unblocked(aliases, "alias", blocked)
     return {
         "nodes": nodes,
         "edges": stack(tables["edges"], edges.drop_duplicates(["node", "target"])),

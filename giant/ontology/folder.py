@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -43,17 +43,19 @@ def claimed(folder: Path) -> Iterator[None]:
         try:
             if not (folder / LEDGER).exists():
                 create_ledger(folder)
-            with open_ledger(folder) as ledger:
-                sweep(folder, [number for (number,) in ledger.execute("SELECT number FROM builds")])
+            _sweep(folder)
             yield
         finally:
             with suppress(OSError, GiantError):
                 _remove_if_unpublished(folder, made)
+                _sweep(folder)
 
 
 def _check_ours(folder: Path) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file. Name a new or empty folder, or one that holds an ontology.")
+    if file := next(
+        (path for path in (folder, *folder.parents) if path.exists() and not path.is_dir()), None
+    ):
+        raise InputError(f"{file} is a file. Name a new or empty folder, or one that holds an ontology.")
     if (folder / LEDGER).exists():
         with open_ledger(folder):
             return
@@ -80,8 +82,10 @@ def _remove_if_unpublished(folder: Path, made: list[Path]) -> None:
         path.rmdir()
 
 
-def sweep(folder: Path, kept: Collection[int]) -> None:
-    """Delete the files of other builds, and what a killed build left behind."""
+def _sweep(folder: Path) -> None:
+    """Delete the files of builds that are not kept, and what a killed build left behind."""
+    with open_ledger(folder) as ledger:
+        kept = [number for (number,) in ledger.execute("SELECT number FROM builds")]
     builds = set((folder / BUILDS).glob("[0-9]*.sqlite")) - {build_path(folder, number) for number in kept}
     for path in (*builds, *(folder / BUILDS).glob(".*.tmp"), *folder.glob(_SCRATCH)):
         with suppress(OSError):  # Windows keeps a file that a reader has open; the next build tries again

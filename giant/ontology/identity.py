@@ -27,6 +27,7 @@ class Past(NamedTuple):
     retired: Set[str]
     redirects: Mapping[str, str]
     decided: Set[str]
+    absorbed: Set[str]  # merged into another node by an analyst
 
 
 def name_key(name: str) -> str:
@@ -57,9 +58,12 @@ class Matcher:
         standing = [id for id in minted if id in past.standing]
         retired = [id for id in minted if id in past.retired]
         self._by_equal(standing, lambda marks: marks)
-        self._by_key(standing)
-        self._by_key(retired)
         # An id that was merged away takes its label back only once its survivor has had its turn.
+        survivors = [id for id in standing if id not in past.absorbed]
+        self._by_key(survivors)
+        self._by_key(retired)
+        self._by_name(survivors)
+        self._by_key(standing)
         self._by_name(standing)
         self._by_queries(standing)
         self._by_key(minted)

@@ -39,7 +39,7 @@ def record(
     batch, at, written = view.head.revision + 1, now(), {}
     for decision, node, card in Batch(view, decisions).new:
         is_phrase = card.get("source") in ("mined", "derived")
-        names = _spellings(view, node, card) if is_phrase and decision.decision == "reject" else ""
+        names = _names(view, decision, node, card) if is_phrase else ""
         row = (batch, decision.id, decision.decision, decision.value, names, view.head.build)
         number = ledger.execute(
             "INSERT INTO decisions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL)",
@@ -78,11 +78,14 @@ def last_change(ledger: sqlite3.Connection, id: str) -> str:
     return f"{who!r} {action} {label!r} at {at[:16].replace('T', ' ')} UTC"
 
 
-def _spellings(view: View, node: int, card: Json) -> str:
-    """The keys of a phrase's names, less any that another node goes by."""
+def _names(view: View, decision: Decision, node: int, card: Json) -> str:
+    """The key of a new label; or of each name of a rejected phrase that no other phrase goes by."""
+    if decision.decision != "reject":
+        return name_key(decision.value) if decision.decision == "rename" else ""
     [(key, names)] = view.build.rows("SELECT key, names FROM nodes WHERE node = ?", node)
     keys = {key, name_key(card["label"]), *split(names)}
-    query = f"SELECT key FROM names WHERE key {AMONG} AND node != ?"
+    query = f"""SELECT names.key FROM names JOIN nodes USING (node)
+        WHERE names.key {AMONG} AND node != ? AND source IN ('mined', 'derived')"""
     return "\t".join(sorted(keys - {key for (key,) in view.build.rows(query, keys, node)}))
 
 

@@ -49,7 +49,7 @@ class Ruling(NamedTuple):
     id: str
     decision: str
     value: str
-    names: str  # of a rejected phrase: the keys of its spellings, between tabs
+    names: str  # the keys of a rejected phrase's spellings, between tabs, or of a phrase's new label
     build: int  # the one that the analyst saw
 
 
@@ -98,8 +98,16 @@ def _no_ontology(folder: Path) -> InputError:
 
 
 def _check_format(ledger: sqlite3.Connection, path: Path) -> None:
-    if ledger.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
-        raise InputError(f"{path} is not a GIANT ontology. Name another folder.")
+    try:
+        application = ledger.execute("PRAGMA application_id").fetchone()[0]
+    except sqlite3.OperationalError:
+        raise
+    except sqlite3.DatabaseError:  # not SQLite at all
+        application = None
+    if application != _APPLICATION:
+        raise InputError(
+            f"{path} is not a GIANT ontology, or is damaged. Name another folder, or restore it."
+        )
     found = ledger.execute("PRAGMA user_version").fetchone()[0]
     if found > FORMAT:
         raise InputError(

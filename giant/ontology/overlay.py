@@ -14,6 +14,7 @@ from giant.ontology.model import SOURCES, STATUSES
 # A later decision replaces an earlier one about the same aspect of a node.
 ASPECTS = {"accept": "status", "reject": "status", "rename": "label", "merge": "merge", "move": "move"}
 PROPOSED, ACCEPTED, REJECTED, RETIRED = map(STATUSES.index, ("proposed", "accepted", "rejected", "retired"))
+LIVE = (PROPOSED, ACCEPTED)
 SEED = SOURCES.index("seed")
 CYCLE = "it would make a cycle"
 
@@ -33,14 +34,11 @@ class Overlay:
         self.labels = {node: ruling.value for node, ruling in self.applied["label"].items()}
         self.merged, self.moved = self._targets("merge"), self._targets("move")
         self.hierarchy = self._without_cycles()
-        self.rejected_keys = {
-            key for ruling in self.latest.values() if ruling.names for key in split(ruling.names)
-        }
+        rejections = [ruling for ruling in self.latest.values() if ruling.decision == "reject"]
+        self.rejected_keys = {key for ruling in rejections for key in split(ruling.names)}
         self.status = self._statuses()
-        for aspect in ("label", "merge", "move"):
-            for node, ruling in self.applied[aspect].items():
-                if self.status[node] == RETIRED:
-                    self.problems[ruling.number] = "its node is retired"
+        self._flag_retired_nodes()
+        self._flag_doubled_labels()
 
     def survivor(self, node: int) -> int:
         for _ in range(len(self.merged)):  # bounded, as it is also used before cycles are removed
@@ -141,3 +139,16 @@ class Overlay:
             ACCEPTED if r.decision == "accept" else REJECTED for r in verdicts.values()
         ]
         return status
+
+    def _flag_retired_nodes(self) -> None:
+        for aspect in ("label", "merge", "move"):
+            nodes = array_of(self.applied[aspect])
+            for node in nodes[self.status[nodes] == RETIRED].tolist():
+                self.problems[self.applied[aspect][node].number] = "its node is retired"
+
+    def _flag_doubled_labels(self) -> None:
+        named = self.build.phrases_named(ruling.names for ruling in self.applied["label"].values())
+        for ruling in self.applied["label"].values():
+            for other in named[ruling.names]:
+                if other not in self.labels and other not in self.merged and self.status[other] in LIVE:
+                    self.problems[ruling.number] = "another node now has its label"

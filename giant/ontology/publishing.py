@@ -12,7 +12,7 @@ from giant.ontology.build_file import AMONG, BUILDS, Build, DamagedBuild, build_
 from giant.ontology.changes import count_lost, find_changes, hold_back_if_lossy
 from giant.ontology.draft import Draft
 from giant.ontology.edition import Edition, History, Tables, make_edition
-from giant.ontology.folder import CACHE, claimed, sweep, sync_names
+from giant.ontology.folder import CACHE, claimed, sync_names
 from giant.ontology.indexes import gap_table, index_parts, name_table
 from giant.ontology.ledger import lineage, now, open_ledger, read_head, read_rulings
 from giant.ontology.marks import read_register, register
@@ -71,7 +71,7 @@ class Store:
         }
         write_build(build_path(self.folder, number), tables, parts)
         sync_names(self.folder / BUILDS)
-        sweep(self.folder, self._switch(number, edition, history, settings.keep_builds))
+        self._switch(number, edition, history, settings.keep_builds)
         return result
 
     def _open(self, number: int, force: bool) -> Build | None:
@@ -85,8 +85,8 @@ class Store:
             return None  # the ledger alone keeps the ids
         return build
 
-    def _switch(self, number: int, edition: Edition, history: History, keep: int) -> list[int]:
-        """Record the ids and move the pointer, together. Gives the builds to keep."""
+    def _switch(self, number: int, edition: Edition, history: History, keep: int) -> None:
+        """Record the ids and move the pointer, together."""
         changed = [id for id, marks in edition.marks.items() if history.marks.get(id) != marks]
         with open_ledger(self.folder, write=True) as ledger:
             register(ledger, edition.marks, changed, number)
@@ -94,7 +94,6 @@ class Store:
             ledger.execute("UPDATE head SET build = ?", (number,))
             kept = lineage(ledger)[:keep]
             ledger.execute(f"DELETE FROM builds WHERE NOT number {AMONG}", (json.dumps(kept),))
-        return kept
 
 
 def _counts(tables: Tables) -> dict[str, Any]:

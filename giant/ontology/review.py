@@ -120,7 +120,7 @@ def diff(view: View, change: str | None, offset: int, limit: int | None) -> Json
     for name in [change] if change else CHANGES:
         rowids, nodes = view.build.array(f"changes_{name}")
         shown = ~hidden[nodes] & ((overlay.status[nodes] == RETIRED) == (name == "retired"))
-        overruled = {"renamed": overlay.labels, "moved": overlay.moved}.get(name, ())
+        overruled = overlay.labels if name == "renamed" else overlay.moved if name == "moved" else ()
         places = np.flatnonzero(shown & ~np.isin(nodes, array_of(overruled)))
         totals[name] = len(places)
         rows += rowids[places[offset:][:limit]].tolist()

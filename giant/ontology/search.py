@@ -94,7 +94,7 @@ def nearest(view: View, text: str) -> int | None:
     runs = {"".join(keys[a:b]): (b - a, b) for a in range(len(keys)) for b in range(a + 1, len(keys) + 1)}
     runs[whole] = _MOST_UNITS + 1, 0
     named = view.build.rows(f"SELECT key, node FROM names WHERE key {AMONG}", {k for k in runs if len(k) > 1})
-    ranked = [(*runs[key], -node) for key, node in named]
+    ranked: list[tuple[int, float, int]] = [(*runs[key], -node) for key, node in named]
     for side, order in ((">", "ASC"), ("<", "DESC")):
         query = f"SELECT key, node FROM names WHERE key {side} ? ORDER BY key {order} LIMIT ?"
         likeness = (

@@ -6,10 +6,14 @@ from giant.settings import Settings
 
 
 class StoreSettings(Settings):
-    retire_after: int = Field(3, ge=1, description="Retire a node after this many builds without evidence.")
-    keep_builds: int = Field(10, ge=2, description="How many builds to keep for rollback and click history.")
+    retire_after: int = Field(
+        default=3, ge=1, description="Retire a node after this many builds without evidence."
+    )
+    keep_builds: int = Field(
+        default=10, ge=2, description="How many builds to keep for rollback and click history."
+    )
     max_lost_share: float = Field(
-        0.3,
+        default=0.3,
         ge=0,
         le=1,
         description="Hold back a build in which a larger share of nodes lose their evidence.",

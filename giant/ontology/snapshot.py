@@ -56,7 +56,9 @@ def _aliases(view: View, home: np.ndarray) -> pd.DataFrame:
         for node, alias, origin in view.build.rows("SELECT node, alias, origin FROM aliases")
         if home[node] not in decided and not is_rejected_alias(view, node, alias, origin)
     ]
-    rows += [(node, *alias.values()) for node in sorted(decided) for alias in aliases_of(view, node)]
+    rows += [
+        (node, each["alias"], each["origin"]) for node in sorted(decided) for each in aliases_of(view, node)
+    ]
     return pd.DataFrame(rows, columns=["node", "alias", "origin"])
 
 

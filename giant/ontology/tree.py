@@ -33,8 +33,8 @@ class Tree:
         np.add.at(clicks, array_of(map(overlay.survivor, overlay.merged)), clicks[merged])
         clicks[gone] = 0
         either = distinct(np.append(self.rewired, rewired))
-        codes = [pair_codes(*edges_of(each, either)) for each in (self.hierarchy, hierarchy)]
-        differing, _ = split_codes(np.setxor1d(*codes, assume_unique=True))
+        old, new = (pair_codes(*edges_of(each, either)) for each in (self.hierarchy, hierarchy))
+        differing, _ = split_codes(np.setxor1d(old, new, assume_unique=True))
         affected = np.flatnonzero(hierarchy.subtree(differing) | (clicks != self.clicks))
         demand = (
             self.demand - self.hierarchy.totals(affected, self.clicks) + hierarchy.totals(affected, clicks)
