@@ -1,4 +1,4 @@
-"""Score the merge rule on labelled pairs of queries: python -m pipelines.score_merging DATA [--half report]"""
+"""Score the merge rule on labelled query pairs: python -m pipelines.score_merging DATA [--half report]"""
 
 import argparse
 import json

@@ -10,11 +10,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from giant.clicks.graph import matrix
+from giant.clicks.graph import matrix, values_at
 from giant.clicks.log import ClickLog
 from giant.text.keys import singular
 from giant.text.normalize import normalize
 from giant.text.words import tokenize
+
+_BATCH = 2_000
 
 
 class Catalogue:
@@ -44,27 +46,27 @@ class Catalogue:
     def uses(self, word: str) -> bool:
         return singular(word) in self._places
 
-    def pair_codes(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        return left.astype(np.int64) * (self.unknown + 1) + right
-
-    @cached_property
-    def _follows(self) -> np.ndarray:
-        return self.documents[1:] == self.documents[:-1]
-
-    @cached_property
-    def _pairs(self) -> np.ndarray:
-        return np.sort(self.pair_codes(self.tokens[:-1], self.tokens[1:])[self._follows])
-
     def count_pairs(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        """How often the titles write each left word just before its right word."""
-        codes = self.pair_codes(left, right)
-        return np.searchsorted(self._pairs, codes, "right") - np.searchsorted(self._pairs, codes)
+        return values_at(self.pairs, left, right)
 
-    def holds_pairs(self, codes: np.ndarray) -> sparse.csr_array:
-        """Titles by these distinct pairs: 1 where the title has the pair."""
-        places = pd.Index(codes).get_indexer(self.pair_codes(self.tokens[:-1], self.tokens[1:]))
-        found = self._follows & (places >= 0)
-        return matrix(self.documents[1:][found], places[found], 1, (self.holds.shape[0], len(codes))).sign()
+    def cosines(
+        self, bags: sparse.csr_array, rows: np.ndarray, other_bags: sparse.csr_array, other_rows: np.ndarray
+    ) -> np.ndarray:
+        """TF-IDF cosines between rows of two tables whose columns are the catalogue's words."""
+        rarity = sparse.diags_array(np.log1p(self.holds.shape[0] / np.maximum(self.counts, 1)))
+        cosines = np.zeros(len(rows))
+        for start in range(0, len(rows), _BATCH):
+            batch = slice(start, start + _BATCH)
+            a, b = bags[rows[batch]] @ rarity, other_bags[other_rows[batch]] @ rarity
+            lengths = np.sqrt(a.power(2).sum(axis=1) * b.power(2).sum(axis=1))
+            cosines[batch] = (a * b).sum(axis=1) / np.maximum(lengths, 1e-12)
+        return cosines
+
+    @cached_property
+    def pairs(self) -> sparse.csr_array:
+        """Words by words: how often the titles write the one just before the other."""
+        follows = np.flatnonzero(self.documents[1:] == self.documents[:-1])
+        return matrix(self.tokens[follows], self.tokens[follows + 1], 1, (self.unknown + 1, self.unknown + 1))
 
 
 _catalogues: dict[int, Catalogue] = {}

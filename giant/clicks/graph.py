@@ -13,8 +13,13 @@ def matrix(rows: Any, columns: Any, values: Any, shape: tuple[int, int]) -> spar
 
 
 def values_at(table: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    # SciPy answers an empty request with a sparse array.
-    return table[rows, columns] if len(rows) else np.zeros(0)
+    """table[rows, columns] by binary search. SciPy would scan a whole row for each cell."""
+    table.sort_indices()
+    height, width = table.shape
+    cells = np.repeat(np.arange(height, dtype=np.int64) * width, np.diff(table.indptr)) + table.indices
+    wanted = np.asarray(rows, np.int64) * width + columns
+    places = np.searchsorted(cells, wanted)
+    return np.where(np.append(cells, -1)[places] == wanted, np.append(table.data, 0)[places], 0)
 
 
 def steps(clicks: sparse.csr_array, cap: int) -> sparse.csr_array:

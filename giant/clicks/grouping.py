@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from giant.clicks.catalogue import catalogue_of
 from giant.clicks.graph import matrix, steps, values_at, visits
 from giant.clicks.grouping_settings import GroupingSettings
 from giant.clicks.groups import Grouping
@@ -17,9 +16,8 @@ _BATCH = 500_000
 
 def group_queries(log: ClickLog, settings: GroupingSettings) -> Grouping:
     """Put each query in one group. The most clicked group is number 0, and its best-spelt query leads."""
-    shape = (len(log.queries), len(log.documents))
-    clicks = matrix(log.clicks["query"], log.clicks["document"], log.clicks["clicks"], shape)
-    searches = Searches(log.queries["text"].tolist(), clicks, catalogue_of(log))
+    searches = Searches.of_queries(log)
+    clicks = searches.clicks
     joined = join_texts(searches, settings)
 
     leaders, groups = np.unique(joined.leaders, return_inverse=True)

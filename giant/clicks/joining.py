@@ -50,7 +50,7 @@ def join_texts(searches: Searches, settings: GroupingSettings) -> Joined:
 
 
 def _count_flaws(searches: Searches, slips: dict[int, str]) -> np.ndarray:
-    """Each text's slips, words that no title uses, words cut in two ("de walt") and swapped ("fence vinyl")."""
+    """Each text's slips, and its words that no title uses, are cut in two ("de walt") or are swapped."""
     tokens, catalogue = searches.tokens, searches.catalogue
     vocabulary = np.array(tokens.vocabulary, object)
     # Chinese is left out: a word that no title has is most often a different cut of the same characters.

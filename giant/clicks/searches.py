@@ -1,4 +1,4 @@
-"""Texts that people searched for (queries, or the phrases mined from them), beside the titles they clicked."""
+"""What people searched for (queries, or the phrases mined from them), beside the titles they clicked."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from giant.clicks.catalogue import Catalogue
+from giant.clicks.catalogue import Catalogue, catalogue_of
 from giant.clicks.graph import matrix, steps, values_at
+from giant.clicks.log import ClickLog
 from giant.text.stopwords import STOP_WORDS
 from giant.text.words import Tokens, tokenize
 
@@ -19,6 +20,12 @@ class Searches:
     texts: list[str]  # normalised
     clicks: sparse.csr_array  # texts by documents
     catalogue: Catalogue
+
+    @classmethod
+    def of_queries(cls, log: ClickLog) -> "Searches":
+        shape = (len(log.queries), len(log.documents))
+        clicks = matrix(log.clicks["query"], log.clicks["document"], log.clicks["clicks"], shape)
+        return cls(log.queries["text"].tolist(), clicks, catalogue_of(log))
 
     @cached_property
     def tokens(self) -> Tokens:
@@ -58,10 +65,7 @@ class Searches:
 
     def title_similarity(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
         """For each pair of texts, the TF-IDF cosine of the titles that they led to."""
-        rarity = np.log1p(self.clicks.shape[1] / np.maximum(self.catalogue.counts, 1))
-        a, b = (self.seen[rows] @ sparse.diags_array(rarity) for rows in (first, second))
-        lengths = np.sqrt((a * a).sum(axis=1) * (b * b).sum(axis=1))
-        return (a * b).sum(axis=1) / np.maximum(lengths, 1e-12)
+        return self.catalogue.cosines(self.seen, first, self.seen, second)
 
     def words_in_title(self, texts: np.ndarray, documents: np.ndarray) -> np.ndarray:
         """For each text and document, how many of the text's words the title has."""

@@ -1,4 +1,4 @@
-"""A node's other names. Most queries are none: they ask about the thing, or say more or less than its name."""
+"""A node's other names. A query is none if it asks about the thing, or says more or less than its name."""
 
 import pandas as pd
 from rapidfuzz.distance import OSA
@@ -18,7 +18,7 @@ _NUMERALS = frozenset("0123456789零一二两三四五六七八九十百千万")
 def find_aliases(names: pd.DataFrame, labels: list[str], catalogue: Catalogue) -> pd.DataFrame:
     """node, alias, origin, from the queries and phrases of each node (node, text, clicks).
 
-    A name that two nodes claim goes to the one that it labels, or else to the one that it was searched for most.
+    A name that two nodes claim goes to the one that it labels, or else to the one with more of its clicks.
     """
     labels = [normalize(label) for label in labels]
     names = names.sort_values("clicks", ascending=False, kind="stable")
@@ -83,7 +83,7 @@ def _is_slip(typed: str, meant: str, catalogue: Catalogue) -> bool:
 
 
 def _has_wrong_character(text: str, label: str, catalogue: Catalogue) -> bool:
-    """One character differs, as when an input method offers a homophone, and it makes no word of the titles."""
+    """One character differs, as when a homophone is picked, and it makes no word of the titles."""
     text, label = text.replace(" ", ""), label.replace(" ", "")
     if len(text) != len(label) or len(text) < 3:
         return False

@@ -84,9 +84,8 @@ def _reasons(groups: pd.DataFrame, settings: TaxonomySettings) -> np.ndarray:
 
 
 def _queries(log: ClickLog, grouping: Grouping) -> pd.DataFrame:
-    clicked = grouping.queries.join(log.queries.drop(columns="clicks"), on="query")
-    # A log that does not count searches shows at least as many as it has clicks.
-    clicked["searches"] = clicked.get("searches", clicked["clicks"])
+    clicked = grouping.queries.join(log.queries["text"], on="query")
+    clicked["searches"] = clicked["clicks"]  # the log counts searches only for queries without a click
     tables = [clicked, log.unclicked.assign(group=-1, clicks=0)] if len(log.unclicked) else [clicked]
     return pd.concat(tables, ignore_index=True)[["group", "text", "clicks", "searches"]]
 

@@ -58,7 +58,7 @@ def same_meaning(a: str, b: str) -> bool:
 
 
 def same_words(a: Meaning, b: Meaning) -> bool:
-    """The same content words in any order and spacing, so long as each number and preposition keeps its word."""
+    """The same content words in any order and spacing, if each number and preposition keeps its word."""
     if a.spelling == b.spelling:
         return True
     if a.asks != b.asks or a.letters != b.letters or _bonds(a.terms) != _bonds(b.terms):

@@ -1,9 +1,13 @@
 """Whether one word could be a slip for another. Only clicks can say that it was."""
 
+import re
+from collections.abc import Sequence
+
 from rapidfuzz.distance import OSA
 
-# These prefixes make the opposite of a word in two letters.
-_NEGATING = ("un", "in", "im", "ir", "il", "de", "ab", "a")
+# These make another word in a letter or two: "unfinished", "ebike", "iphone".
+_PREFIXES = ("un", "in", "im", "ir", "il", "de", "ab", "a", "e", "i")
+_SIZE_OR_NUMERAL = re.compile("x+[sl]|[ivx]+")
 
 
 def is_typo(typed: str, meant: str) -> bool:
@@ -16,5 +20,24 @@ def is_typo(typed: str, meant: str) -> bool:
         return False
     if [*filter(str.isdigit, typed)] != [*filter(str.isdigit, meant)]:
         return False
+    if _SIZE_OR_NUMERAL.fullmatch(typed):
+        return False
+    if typed[1:] == meant:  # a "tshirt" is a kind of shirt
+        return False
     short, long = sorted((typed, meant), key=len)
-    return not any(long == prefix + short for prefix in _NEGATING)
+    return not any(long == prefix + short for prefix in _PREFIXES)
+
+
+def is_abbreviation(short: Sequence[str], full: Sequence[str]) -> bool:
+    """Whether words shorten others: to their initials ("pt"), or by dropping letters ("blk", "qtr round")."""
+    if len(short) == 1 and len(full) > 1:
+        return short[0] == "".join(word[0] for word in full)
+    return len(short) == len(full) and all(
+        a == b or _drops_letters(a, b) for a, b in zip(short, full, strict=True)
+    )
+
+
+def _drops_letters(short: str, full: str) -> bool:
+    letters = iter(full)
+    in_order = short[0] == full[0] and all(letter in letters for letter in short)
+    return in_order and short.isascii() and 2 <= len(short) <= 4 and not set(short[1:]) & set("aeiou")
