@@ -11,7 +11,8 @@ _SPELLINGS = {
     "keywords queries search_terms top_queries term search q "
     "查询 查询词 搜索词 搜索关键词 关键词 关键字 检索词 搜索内容 热门查询 查詢 搜尋字詞 關鍵字 熱門查詢",
     "title": "title doc_title page_title product_title document_title item_title result_title clicked_title "
-    "product_name item_name headline title_1 标题 文档标题 页面标题 网页标题 商品标题 文章标题 商品名称 商品名 標題",
+    "product_name item_name headline title_1 "
+    "标题 文档标题 页面标题 网页标题 商品标题 文章标题 商品名称 商品名 標題",
     "doc_id": "doc_id document_id product_id item_id object_id article_id content_id page_id result_id "
     "product_uid sku asin 文档id 商品id 文章id 文档编号 商品编号 商品编码",
     "url": "url page_url doc_url document_url product_url click_url clicked_url result_url landing_page "
@@ -35,7 +36,9 @@ VAGUE = {
     "url": ["page", "address", "页面"],
     "title": ["name", "名称"],
 }
-DOCUMENT = ("title", "doc_id", "url")
+DOCUMENT = ("title", "doc_id", "url")  # any of these says what was clicked
+DESCRIPTION = (*DOCUMENT, "category")
+_SEARCH_CONSOLE_RANKS = {"position", "排名", "sumtopposition"}
 
 
 def log_columns(chosen: Mapping[str, str]) -> Wanted:
@@ -72,9 +75,6 @@ def settle(header: Header, wanted: Wanted, source: object) -> Header:
             f"{describe(header)} Name yours with --column title=NAME."
         )
     return header
-
-
-_SEARCH_CONSOLE_RANKS = {"position", "排名", "sumtopposition"}
 
 
 def no_pages(source: object) -> InputError:

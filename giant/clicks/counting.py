@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 import pandas as pd
 
+from giant.clicks.columns import DESCRIPTION
 from giant.clicks.database import Database, fetch, literal, rewrite
 from giant.clicks.privacy import SUSPECT, BlockList, mask_private
 from giant.clicks.settings import LogSettings, PrivacySettings
@@ -15,7 +16,6 @@ SESSION_GAP = "INTERVAL 30 MINUTES"
 
 # Printable ASCII with no capital, & or \, between single spaces: `normalize` would change nothing.
 _PLAIN_WORD = r"[!-%''-@\[\]-~]+"
-_DOCUMENT = ("doc_id", "url", "title", "category")
 
 
 def time_window(db: Database, settings: LogSettings) -> tuple[date, date]:
@@ -33,7 +33,8 @@ def time_window(db: Database, settings: LogSettings) -> tuple[date, date]:
 def number_queries(db: Database, privacy: PrivacySettings) -> None:
     """Make `spellings`: each query as typed, the number of its normalised text, and any reason to drop it."""
     db.execute(
-        f"""CREATE TABLE texts AS SELECT query, CASE WHEN length(query) <= {MAX_QUERY} THEN query END AS text
+        f"""CREATE TABLE texts AS
+        SELECT query, CASE WHEN length(query) <= {MAX_QUERY} THEN query END AS text
         FROM (SELECT DISTINCT query FROM raw WHERE query NOT NULL)"""
     )
     rewrite(db, "texts", "text", f"NOT regexp_full_match(text, '{_PLAIN_WORD}( {_PLAIN_WORD})*')", normalize)
@@ -42,9 +43,10 @@ def number_queries(db: Database, privacy: PrivacySettings) -> None:
     db.register("private", suspects.filter(is_private.to_numpy()))
     blocked = BlockList(privacy.block).pattern
     db.execute(
-        rf"""CREATE TABLE spellings AS SELECT query, text, dense_rank() OVER (ORDER BY text)::INTEGER AS q, (CASE
+        rf"""CREATE TABLE spellings AS
+        SELECT query, text, dense_rank() OVER (ORDER BY text)::INTEGER AS q, (CASE
             WHEN text IS NULL THEN 'too_long'
-            WHEN NOT regexp_matches(text, '[\pL\pN]') THEN 'no_query'
+            WHEN text NOT BETWEEN 'a' AND 'z' AND NOT regexp_matches(text, '[\pL\pN]') THEN 'no_query'
             WHEN text IN (FROM private) THEN 'private'
             WHEN {f"regexp_matches(text, {literal(blocked)})" if blocked else "false"} THEN 'blocked'
         END)::reason AS reason FROM texts;
@@ -54,31 +56,29 @@ def number_queries(db: Database, privacy: PrivacySettings) -> None:
 
 def number_rows(db: Database, found: set[str], window: tuple[date, date]) -> None:
     """Make `rows`, which is `raw` with numbers in place of text, and `descriptions` of its documents."""
-    columns = [column for column in _DOCUMENT if column in found] or ["title"]
-    names_one = " OR ".join(f"present({column}) NOT NULL" for column in _DOCUMENT[:3])
+    columns = [column for column in DESCRIPTION if column in found] or ["title"]
+    cells = [f"{f'present({c}_cell)' if c in columns else 'NULL::VARCHAR'} AS {c}" for c in DESCRIPTION]
     db.execute(
-        f"""CREATE TABLE descriptions AS SELECT *, row_number() OVER ()::INTEGER AS variant, {names_one} AS named
-        FROM (SELECT {", ".join(c if c in columns else f"NULL::VARCHAR AS {c}" for c in _DOCUMENT)}
-              FROM (SELECT DISTINCT {", ".join(columns)} FROM raw))"""
+        f"""CREATE TABLE descriptions AS SELECT *, coalesce(title, doc_id, url) NOT NULL AS named FROM (
+            SELECT *, {", ".join(cells)}, row_number() OVER ()::INTEGER AS variant
+            FROM (SELECT DISTINCT {", ".join(f"{c} AS {c}_cell" for c in columns)} FROM raw))"""
     )
-    [(has_people, has_accounts)] = db.sql(
-        "SELECT count(user) + count(session) > 0, count(user) > 0 FROM raw"
+    [(has_people, partly_signed_in)] = db.sql(
+        "SELECT count(user) + count(session) > 0, count(user) BETWEEN 1 AND count(*) - 1 FROM raw"
     ).fetchall()
     # Someone who signs in during a session is one person, not two.
+    owners = """LEFT JOIN (SELECT session, min(user) AS owner FROM raw
+        WHERE session IN (SELECT session FROM raw WHERE user IS NULL) GROUP BY session) USING (session)"""
     db.execute(
-        f"""CREATE TABLE rows AS
-        WITH owners AS (
-            SELECT session, min(user) AS owner FROM raw
-            WHERE {has_accounts} AND session IN (SELECT session FROM raw WHERE user IS NULL) GROUP BY session
-        )
-        SELECT q, variant, tracked AND {has_people} AS tracked, coalesce(user, owner, session) AS person,
-            session, time, CASE WHEN named THEN clicks ELSE 0 END AS clicks, searches, rows,
-            coalesce(raw.reason,
-                     CASE WHEN time::DATE NOT BETWEEN '{window[0]}' AND '{window[1]}' THEN 'outside_window'::reason
-                          WHEN q IS NULL THEN 'no_query'::reason END,
-                     spellings.reason) AS reason
-        FROM raw JOIN descriptions d ON {" AND ".join(f"raw.{c} IS NOT DISTINCT FROM d.{c}" for c in columns)}
-        LEFT JOIN spellings USING (query) LEFT JOIN owners USING (session);
+        f"""CREATE TABLE rows AS SELECT q, variant, tracked AND {has_people} AS tracked,
+            coalesce(user, {"owner" if partly_signed_in else "NULL"}, session) AS person, session, time,
+            CASE WHEN named THEN clicks ELSE 0 END AS clicks, searches, rows,
+            CASE WHEN raw.reason NOT NULL THEN raw.reason
+                WHEN time::DATE NOT BETWEEN '{window[0]}' AND '{window[1]}' THEN 'outside_window'::reason
+                WHEN q IS NULL THEN 'no_query'::reason ELSE spellings.reason END AS reason
+        FROM raw
+        LEFT JOIN descriptions ON {" AND ".join(f"raw.{c} IS NOT DISTINCT FROM {c}_cell" for c in columns)}
+        LEFT JOIN spellings USING (query) {owners if partly_signed_in else ""};
         DROP TABLE raw"""
     )
 
@@ -108,30 +108,37 @@ def count_clicks(db: Database) -> None:
     """Make `pairs` and `queries`. A person counts once for a query, and once for each of its documents."""
     db.execute(
         f"""CREATE TABLE numbered AS SELECT row_number() OVER (ORDER BY key)::INTEGER AS d, * FROM documents;
-        CREATE TABLE document_of AS SELECT unnest(variants) AS variant, d FROM numbered;
-        CREATE TABLE visits AS SELECT q, person, list(DISTINCT d) AS documents
-            FROM rows JOIN document_of USING (variant) WHERE tracked AND reason IS NULL AND clicks > 0 GROUP BY ALL;
-        CREATE VIEW bots AS FROM visits WHERE len(documents) > {BOT_DOCUMENTS} AND person NOT NULL;
-        UPDATE rows SET reason = 'bot' FROM bots
-            WHERE rows.q = bots.q AND rows.person = bots.person AND reason IS NULL;
-        DELETE FROM visits WHERE len(documents) > {BOT_DOCUMENTS} AND person NOT NULL;
-        CREATE VIEW plain_clicks AS SELECT q, d, clicks
-            FROM rows JOIN document_of USING (variant) WHERE NOT tracked AND reason IS NULL AND clicks > 0;
-        CREATE TABLE pairs AS SELECT q, d, sum(clicks)::BIGINT AS clicks
-            FROM (FROM plain_clicks UNION ALL SELECT q, unnest(documents), 1 FROM visits) GROUP BY ALL;
-        CREATE TABLE queries AS SELECT q, sum(clicks)::BIGINT AS clicks
-            FROM (SELECT q, clicks FROM plain_clicks UNION ALL SELECT q, 1 FROM visits) GROUP BY ALL"""
+        CREATE TABLE document_of AS SELECT variant, d
+            FROM described JOIN numbered ON coalesce(described.key, described.title) = numbered.key;
+        DROP TABLE described; DROP TABLE documents; DROP VIEW variants; DROP TABLE descriptions;
+        CREATE VIEW clicked AS FROM rows JOIN document_of USING (variant) WHERE reason IS NULL AND clicks > 0;
+        CREATE TABLE visits AS SELECT DISTINCT q, person, d FROM clicked WHERE tracked;
+        CREATE TABLE visitors AS
+            SELECT q, person, count(*) > {BOT_DOCUMENTS} AND person NOT NULL AS is_bot
+            FROM visits GROUP BY q, person;
+        UPDATE rows SET reason = 'bot' FROM visitors v
+            WHERE is_bot AND rows.q = v.q AND rows.person = v.person AND reason IS NULL;
+        CREATE TABLE pairs AS SELECT q, d, sum(clicks)::BIGINT AS clicks FROM (
+            SELECT q, d, clicks FROM clicked WHERE NOT tracked UNION ALL
+            SELECT q, d, 1 FROM visits ANTI JOIN (FROM visitors WHERE is_bot) USING (q, person)
+        ) GROUP BY ALL;
+        CREATE TABLE queries AS SELECT q, sum(clicks)::BIGINT AS clicks FROM (
+            SELECT q, clicks FROM clicked WHERE NOT tracked UNION ALL
+            SELECT q, 1 FROM visitors WHERE NOT is_bot
+        ) GROUP BY ALL;
+        DROP TABLE visits; DROP TABLE visitors"""
     )
 
 
 def count_unclicked(db: Database) -> pd.DataFrame:
+    """Each query that got no click, with how many people searched for it, or else how many searches."""
     return fetch(
         db,
-        """SELECT text, searches FROM (
-            SELECT q, (count(DISTINCT person) + coalesce(sum(searches) FILTER (NOT tracked), 0))::BIGINT AS searches
-            FROM rows WHERE reason IS NULL AND clicks = 0
-                AND q NOT IN (SELECT q FROM rows WHERE reason IS NULL AND clicks > 0) GROUP BY q
-        ) JOIN spellings USING (q) GROUP BY ALL ORDER BY text""",
+        """SELECT DISTINCT text, greatest(people + coalesce(searches, 0), 1)::BIGINT AS searches FROM (
+            SELECT q, count(DISTINCT person) AS people, sum(searches) FILTER (NOT tracked) AS searches
+            FROM rows SEMI JOIN (SELECT q FROM rows WHERE reason IS NULL GROUP BY q HAVING max(clicks) = 0)
+            USING (q) WHERE reason IS NULL GROUP BY q
+        ) JOIN spellings USING (q) ORDER BY text""",
     ).to_pandas()
 
 

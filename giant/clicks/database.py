@@ -13,8 +13,10 @@ Database = duckdb.DuckDBPyConnection
 
 # Each tries the common case first, since it runs on every row.
 _MACROS = r"""
-CREATE MACRO present(cell) AS
-    CASE WHEN trim(cell) NOT IN ('', 'NULL', 'null', '\N', '#N/A', 'NaN', 'nan', 'None', '(not set)')
+CREATE MACRO present(cell) AS CASE
+    WHEN strlen(cell) > 4000 THEN trim(left(cell, 4000))
+    WHEN strlen(cell) > 9 AND cell >= '!' AND cell < '~' AND NOT suffix(cell, ' ') THEN cell
+    WHEN trim(cell) NOT IN ('', 'NULL', 'null', '\N', '#N/A', 'NaN', 'nan', 'None', '(not set)')
     THEN trim(cell) END;
 
 CREATE MACRO someone(cell) AS

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 import pandas as pd
 
-from giant.clicks.columns import SPELLINGS, VAGUE
+from giant.clicks.columns import DESCRIPTION, SPELLINGS, VAGUE
 from giant.clicks.database import Database, fetch, literal, rewrite, scratch_database
 from giant.clicks.privacy import MASK, SUSPECT, BlockList, mask_private
 from giant.clicks.settings import LogSettings, PrivacySettings
@@ -18,8 +18,13 @@ from giant.tables import read_table
 from giant.text.normalize import normalize, unescape
 
 MAX_TITLE = 1000  # characters; a longer title or category is cut
-MAX_KEY = 4000
 MAX_CATEGORY_DEPTH = 20
+
+# The title and category that most clicks saw.
+_CHOOSE = """CREATE OR REPLACE TABLE documents AS SELECT coalesce(key, title) AS key,
+    arg_min(title, (-weight, title)) AS title,
+    coalesce(arg_min(category, (-weight, category)), '') AS category
+FROM described GROUP BY 1 HAVING count(title) > 0"""
 
 _URL_START = r"^(?:[a-zA-Z][a-zA-Z0-9+.-]*://|/|www\.)"
 # Parameters that name the visitor or the campaign, not the page.
@@ -39,11 +44,12 @@ def read_documents(paths: Sequence[Path], settings: LogSettings, privacy: Privac
     with scratch_database(settings.memory_gb) as db:
         db.register("given", pd.concat([_read_catalogue(path, settings) for path in paths]).astype(object))
         db.execute(
-            "CREATE TABLE variants AS SELECT *, row_number() OVER () AS variant, 1 AS weight FROM given"
+            f"""CREATE TABLE variants AS
+            SELECT {", ".join(f"present({column}) AS {column}" for column in DESCRIPTION)},
+                row_number() OVER () AS variant, 1 AS weight FROM given"""
         )
         settle_documents(db, None, settings, privacy)
-        documents = fetch(db, "SELECT key, title, category FROM documents ORDER BY key").to_pandas()
-    return documents
+        return fetch(db, "FROM documents ORDER BY key").to_pandas()
 
 
 def settle_documents(
@@ -51,14 +57,13 @@ def settle_documents(
 ) -> int:
     """From `variants` (each way in which rows describe a document, with a weight) make `documents`.
 
-    Those with no title are left out. Returns how many titles and keys had something masked.
+    `described` keeps each variant's key. A document with no title is left out. Returns how many titles and
+    keys had something masked.
     """
     db.execute(
-        rf"""CREATE TABLE described AS SELECT variant, weight, left(present(title), {MAX_KEY}) AS title,
-            left(present(category), {MAX_KEY}) AS category,
+        """CREATE TABLE described AS SELECT variant, weight, title, category,
             -- A spreadsheet rounds long ids to 1.23457E+11, which then names many documents.
-            left(coalesce(CASE WHEN NOT regexp_matches(doc_id, '^\d(\.\d+)?E\+\d+$') THEN present(doc_id) END,
-                          present(url)), {MAX_KEY}) AS key
+            coalesce(CASE WHEN doc_id NOT LIKE '_.%E+__' THEN doc_id END, url) AS key
         FROM variants"""
     )
     rewrite(db, "described", "key", f"regexp_matches(key, '{_URL_START}.*[?#;@]')", _page_address)
@@ -68,13 +73,9 @@ def settle_documents(
     suspect = "true" if blocked.pattern else f"regexp_matches(title, {literal(SUSPECT)})"
     masked = rewrite(db, "described", "title", suspect, lambda title: _masked(title, blocked))
     rewrite(db, "described", "category", "true", lambda category: _category_path(category, blocked))
-    db.execute(
-        rf"""CREATE TABLE documents AS SELECT coalesce(key, title) AS key, list(variant) AS variants,
-            regexp_replace(left(min((-weight, title)) FILTER (title NOT NULL)[2], {MAX_TITLE}),
-                           '\s*[\r\n\t]\s*', ' ', 'g') AS title,
-            coalesce(min((-weight, category)) FILTER (category NOT NULL)[2], '') AS category
-        FROM described GROUP BY 1 HAVING count(title) > 0"""
-    )
+    untidy = f"strlen(title) > {MAX_TITLE} OR contains(title, chr(10)) OR contains(title, chr(9))"
+    rewrite(db, "described", "title", untidy, lambda title: " ".join(title.split())[:MAX_TITLE] or None)
+    db.execute(_CHOOSE)
     return masked + _mask_keys(db, blocked)
 
 
@@ -82,7 +83,7 @@ def _read_catalogue(path: Path, settings: LogSettings, keyed: bool = False) -> p
     chosen = {str(column): name for column, name in settings.columns.items() if name}
     names = {
         column: [*SPELLINGS[column], *VAGUE.get(column, ()), chosen.get(column, column)]
-        for column in ("title", "doc_id", "url", "category")
+        for column in DESCRIPTION
     }
     # A log that needs its encoding named often comes with a catalogue in another.
     try:
@@ -104,8 +105,8 @@ def _complete(db: Database, path: Path, settings: LogSettings) -> None:
     """The catalogue's titles and categories take the place of the log's."""
     db.register("given", _read_catalogue(path, settings, keyed=True).astype(object))
     db.execute(
-        f"""CREATE TABLE catalogue AS SELECT key, key AS address, left(present(title), {MAX_KEY}) AS title,
-            left(present(category), {MAX_KEY}) AS category
+        """CREATE TABLE catalogue AS
+        SELECT key, key AS address, present(title) AS title, present(category) AS category
         FROM (SELECT unnest([doc_id, url]) AS key, title, category FROM given) WHERE key != '';
         CREATE TABLE wanted AS SELECT DISTINCT key, key AS address FROM described"""
     )
@@ -114,10 +115,11 @@ def _complete(db: Database, path: Path, settings: LogSettings) -> None:
     # The same key is the best match, then the same address, then a bare path on any host.
     db.execute(
         """UPDATE described
-        SET title = coalesce(found.title, described.title), category = coalesce(found.category, described.category)
+        SET title = coalesce(found.title, described.title),
+            category = coalesce(found.category, described.category)
         FROM (
-            SELECT w.key, min((c.key != w.key, c.title)) FILTER (c.title NOT NULL)[2] AS title,
-                min((c.key != w.key, c.category)) FILTER (c.category NOT NULL)[2] AS category
+            SELECT w.key, arg_min(c.title, (c.key != w.key, c.title)) AS title,
+                arg_min(c.category, (c.key != w.key, c.category)) AS category
             FROM wanted w JOIN (
                 FROM catalogue UNION ALL
                 SELECT * REPLACE (address[strpos(address, '/'):] AS address) FROM catalogue
@@ -163,7 +165,8 @@ def _mask_keys(db: Database, blocked: BlockList) -> int:
     cannot be tested against a guess. An id of digits alone is a product's, whatever it looks like."""
     suspect = "true" if blocked.pattern else f"regexp_matches(key, {literal(SUSPECT)})"
     found = db.sql(
-        rf"SELECT key, title FROM documents WHERE key != title AND NOT regexp_full_match(key, '\d+') AND {suspect}"
+        f"""SELECT key, title FROM documents
+        WHERE CASE WHEN key != title AND NOT regexp_full_match(key, '[0-9]+') THEN {suspect} END"""
     ).fetchall()
     safe = {
         key: f"{masked or MASK}#{hashlib.sha256(title.encode()).hexdigest()[:12]}"
@@ -171,9 +174,6 @@ def _mask_keys(db: Database, blocked: BlockList) -> int:
         if (masked := _masked(key, blocked)) != key
     }
     if safe:
-        rewrite(db, "documents", "key", suspect, lambda key: safe.get(key, key))
-        db.execute(
-            """CREATE OR REPLACE TABLE documents AS SELECT key, flatten(list(variants)) AS variants,
-                min(title) AS title, max(category) AS category FROM documents GROUP BY key"""
-        )
+        rewrite(db, "described", "key", suspect, lambda key: safe.get(key, key))
+        db.execute(_CHOOSE)
     return len(safe)

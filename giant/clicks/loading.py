@@ -9,7 +9,7 @@ import duckdb
 import pandas as pd
 
 from giant.clicks import ubi
-from giant.clicks.columns import log_columns
+from giant.clicks.columns import DESCRIPTION, log_columns
 from giant.clicks.database import Database, literal
 from giant.clicks.settings import LogSettings
 from giant.clicks.sources import Source, from_frame, readings
@@ -26,8 +26,8 @@ FAULTS = {
     "bad_time": "has no time that can be read. Write it as 2025-01-31 or 2025-01-31T09:30:00Z",
 }
 REASONS = (
-    *FAULTS, "ambiguous_clicks", "not_a_click", "outside_window", "no_query", "too_long", "private", "blocked",
-    "too_few_users", "bot", "no_click", "no_title",
+    *FAULTS, "ambiguous_clicks", "not_a_click", "outside_window", "no_query", "too_long", "private",
+    "blocked", "too_few_users", "bot", "no_click", "no_title",
 )  # fmt: skip
 # `tracked`: whether the row's file names users or sessions. Their ids are hashed as they are read.
 _TABLES = f"""
@@ -37,6 +37,7 @@ CREATE TABLE raw (
     tracked BOOLEAN, user UBIGINT, session UBIGINT, time TIMESTAMP, reason reason,
     clicks BIGINT, searches BIGINT, rows BIGINT
 )"""
+_PEOPLE = ("user", "session")
 _UBI_COLUMNS = {
     "query": "user_query", "doc_id": "object_id", "title": "description", "clicks": "action_name",
     "user": "user_id, client_id", "session": "session_id", "time": "timestamp",
@@ -126,11 +127,7 @@ def _insert(
         )
     rows = _typed_rows(source, settings)
     db.execute(
-        f"""INSERT INTO raw BY NAME SELECT * EXCLUDE (clicked), {number} AS source,
-            {bool(source.columns.keys() & {"user", "session"})} AS tracked
-        FROM (SELECT * EXCLUDE (clicks, searches), clicks > 0 AS clicked,
-                  sum(clicks) AS clicks, sum(searches) AS searches, count(*) AS rows
-              FROM {rows} GROUP BY ALL)"""
+        f"INSERT INTO raw BY NAME SELECT *, {number} AS source FROM ({_aggregated(rows, source, settings)})"
     )
     counts = dict(
         db.sql(f"SELECT reason, sum(rows) FROM raw WHERE source = {number} GROUP BY ALL").fetchall()
@@ -146,11 +143,25 @@ def _insert(
     return sum(counts.values()), faults
 
 
-def _typed_rows(source: Source, settings: LogSettings) -> str:
-    """Only what this build needs is kept, since each further column keeps more rows apart."""
+def _aggregated(rows: str, source: Source, settings: LogSettings) -> str:
     has = source.columns.keys()
-    people = [column for column in ("user", "session") if column in has]
-    cells = {column: column for column in ("query", "doc_id", "url", "title", "category") if column in has}
+    is_tracked = bool(has & set(_PEOPLE))
+    if is_tracked and "time" in has:  # hardly two such rows are alike
+        return f"SELECT *, true AS tracked, 1 AS rows FROM {rows}"
+    keys = [column for column in ("query", *DESCRIPTION, *_PEOPLE) if column in has]
+    if not (has & {"clicks", "impressions", "action"} or settings.has_window):  # the fast, common case
+        return f"""SELECT {", ".join(keys)}, {is_tracked} AS tracked, count(*) AS rows, rows AS clicks,
+            rows AS searches FROM {rows} GROUP BY {", ".join(keys)}"""
+    keys += ["reason", "time"] if settings.has_window else ["reason"]
+    return f"""SELECT {", ".join(keys)}, {is_tracked} AS tracked, count(*) AS rows, sum(clicks) AS clicks,
+        sum(searches) AS searches FROM {rows} r GROUP BY {", ".join(keys)}, r.clicks > 0"""
+
+
+def _typed_rows(source: Source, settings: LogSettings) -> str:
+    """The source's rows, but for blank ones, with numbers, times and any fault."""
+    has = source.columns.keys()
+    people = [column for column in _PEOPLE if column in has]
+    cells = {column: column for column in ("query", *DESCRIPTION) if column in has}
     cells |= {column: f'someone("{column}")' for column in people}
     cells["clicks"] = "as_count(clicks)" if "clicks" in has else "1"
     if "action" in has:
@@ -159,10 +170,11 @@ def _typed_rows(source: Source, settings: LogSettings) -> str:
     if "time" in has and (people or settings.has_window):
         cells["time"] = "as_time(time)" if people else "date_trunc('day', as_time(time))"
     cells["given"] = "reason::reason" if source.format == "ubi" else "NULL::reason"
+    lacks_time = "WHEN time IS NULL THEN 'bad_time'::reason" if settings.has_window else ""
     is_blank = " AND ".join(f"coalesce(trim(\"{column}\"), '') = ''" for column in has)
     return f"""(SELECT * EXCLUDE (given), CASE
             WHEN clicks IS NULL THEN 'bad_clicks'::reason WHEN clicks < 0 THEN 'ambiguous_clicks'::reason
-            {"WHEN time IS NULL THEN 'bad_time'::reason" if settings.has_window else ""} ELSE given END AS reason
+            {lacks_time} ELSE given END AS reason
         FROM (SELECT {", ".join(f"{cell} AS {column}" for column, cell in cells.items())}
               FROM {source.relation} WHERE CASE WHEN query >= '!' THEN true ELSE NOT ({is_blank}) END))"""
 

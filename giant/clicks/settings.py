@@ -8,7 +8,8 @@ from pydantic import Field, model_validator
 from giant.settings import Settings
 
 Column = Literal[
-    "query", "title", "doc_id", "url", "clicks", "impressions", "category", "user", "session", "time", "action"
+    "query", "title", "doc_id", "url", "clicks", "impressions", "category", "user", "session", "time",
+    "action",
 ]  # fmt: skip
 COLUMNS: tuple[str, ...] = get_args(Column)
 

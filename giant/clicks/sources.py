@@ -157,7 +157,7 @@ def _parsed(line: bytes) -> dict | None:
 
 def _json_lines(db: Database, path: Path, name: Path, wanted: Wanted) -> Source:
     # A dump of an OpenSearch index wraps each record in _source.
-    lines = f"""(SELECT CASE WHEN contains(json, '"_source"') THEN coalesce(json -> '_source', json) ELSE json END
+    lines = f"""(SELECT coalesce(CASE WHEN contains(json, '"_source"') THEN json -> '_source' END, json)
         AS json FROM read_ndjson_objects({_path(path)}, ignore_errors = true, compression = 'uncompressed',
         hive_partitioning = false))"""
     try:

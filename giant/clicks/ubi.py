@@ -62,6 +62,7 @@ def joined_rows(db: Database) -> str:
     """A relation with a log's usual columns: a row for each record, of which some are clicks."""
     db.execute(
         """CREATE VIEW ubi_records AS SELECT *,
-            action NOT NULL AND (counts_as_click(action) OR counts_as_click(message_type)) AS is_click FROM ubi"""
+            action NOT NULL AND (counts_as_click(action) OR counts_as_click(message_type)) AS is_click
+        FROM ubi"""
     )
     return f"({_JOINED})"

@@ -1,4 +1,4 @@
-"""Whether a log that has been read is fit to build on, and what its owner should know. No row is ever quoted."""
+"""Whether a log is fit to build on, and what its owner should know. No row is ever quoted."""
 
 from pathlib import Path
 from typing import Any
@@ -19,8 +19,9 @@ def find_problem(
     bad = sum(dropped.get(fault, 0) for fault in FAULTS)
     if bad > settings.max_bad_share * report["rows_read"]:
         return (
-            f"{bad:,} of {report['rows_read']:,} rows cannot be read, more than the {settings.max_bad_share:.0%} "
-            f"that max_bad_share allows. {_commonest_fault(max(files, key=_bad_rows))}"
+            f"{bad:,} of {report['rows_read']:,} rows cannot be read, more than the "
+            f"{settings.max_bad_share * 100:g}% that max_bad_share allows. "
+            + _commonest_fault(max(files, key=_bad_rows))
         )
     if report["rows_kept"] or not files:
         return None
@@ -71,8 +72,8 @@ def _remedy(report: dict[str, Any], titles: Path | None, privacy: PrivacySetting
         )
     if "too_few_users" in dropped:
         return (
-            f"No clicked query has {privacy.min_users} distinct users or sessions. Give more days of log, or lower "
-            "min_users in the config's [privacy]."
+            f"No clicked query has {privacy.min_users} distinct users or sessions. Give more days of log, "
+            "or lower min_users in the config's [privacy]."
         )
     if "outside_window" in dropped:
         return "No click lies between {} and {}. Widen the time window.".format(*report["window"])

@@ -63,7 +63,7 @@ def cut_off(name: Path, sign: str) -> InputError:
 
 def wrong_encoding(name: Path, encoding: str) -> InputError:
     return InputError(
-        f"{name} is not valid {encoding} text. Save it as UTF-8, or name its encoding, such as --encoding gbk."
+        f"{name} is not valid {encoding} text. Save it as UTF-8, or name its encoding, as in --encoding gbk."
     )
 
 
@@ -114,9 +114,10 @@ def _telling_sample(path: Path) -> bytes:
         return start[:-2] if start[-1] in range(0xD8, 0xDC) else start  # not half a surrogate pair
     lines: list[bytes] = []
     with path.open("rb") as file:
-        while len(lines) < 1000 and (block := file.read(BLOCK) + file.readline(BLOCK)):
-            if not block.isascii():
-                lines += [line for line in block.splitlines() if not line.isascii()]
+        while len(lines) < 1000 and (block := file.read(BLOCK // 4)):
+            rest = file.readline(BLOCK)
+            if not (block.isascii() and rest.isascii()):
+                lines += [line for line in (block + rest).splitlines() if not line.isascii()]
     return b"\n".join(lines[:1000])
 
 
