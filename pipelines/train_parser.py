@@ -60,9 +60,8 @@ def train(lessons: Sequence[Lesson], out: Path, epochs: int) -> None:
     known = commonest_features(tokens, FEATURES)
     answers = (gold.tags, np.where(gold.heads < 0, 0, gold.heads - tokens.positions), gold.relations)
     tags, steps, relations = map(torch.from_numpy, answers)
-    examples = [
-        (batch, tags[at], steps[at], relations[at]) for at, batch in Batches(tokens, known, BATCH_TOKENS)
-    ]
+    batches = Batches(tokens, known, BATCH_TOKENS)
+    examples = [(batches.batch(at), tags[at], steps[at], relations[at]) for at in batches.stretches]
     network = ParserNetwork(len(known))
     fit(network, examples, lambda example: _loss(network, example), epochs=epochs, rate=8e-3, decay=0.2)
     save_weights(out, {**network.state_dict(), "known": known}, {"model": MODEL})

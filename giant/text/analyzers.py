@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from hashlib import blake2b
+from hashlib import blake2b, sha256
 from itertools import pairwise
 from pathlib import Path
 
@@ -14,15 +14,25 @@ from giant.text.analysis import Analyzer, Syntax
 from giant.text.settings import AnalysisSettings
 from giant.text.words import Tokens
 
+_CODE = ("analy*.py", "parser*.py", "hanlp*.py", "trees.py")
 _STORED = np.dtype([("tags", "u1"), ("heads", "<i4"), ("relations", "u1")])
 
 
 def load_analyzer(settings: AnalysisSettings | None = None, cache: Path | None = None) -> Analyzer:
     """The built-in parser or HanLP. With a `cache` folder, only texts that are new to it are parsed."""
-    # Besides the weights, the code of this package decides what a text's result is.
-    version = _digest([*sorted(Path(__file__).parent.glob("*.py")), BUNDLED / "parser" / WEIGHTS])
-    load: Callable[[], Analyzer] = partial(_built_in)
-    return load() if cache is None else CachedAnalyzer(load, ContentCache(cache, f"analysis {version}"))
+    load: Callable[[], Analyzer]
+    if settings and settings.hanlp:
+        from giant.text.hanlp_analyzer import HanLPAnalyzer, model_folder
+
+        folder = model_folder(settings.hanlp)
+        load, model = partial(HanLPAnalyzer, folder), [folder / "config.json", folder / "model.pt"]
+    else:
+        load, model = _built_in, [BUNDLED / "parser" / WEIGHTS]
+    if cache is None:
+        return load()
+    # The code is part of the version, so that no upgrade can be answered from an older release's results.
+    code = [file for pattern in _CODE for file in sorted(Path(__file__).parent.glob(pattern))]
+    return CachedAnalyzer(load, ContentCache(cache, f"analysis {_digest([*model, *code])}"))
 
 
 def _built_in() -> Analyzer:
@@ -32,7 +42,7 @@ def _built_in() -> Analyzer:
 
 
 def _digest(files: list[Path]) -> str:
-    return blake2b(b"".join(file.read_bytes() for file in files)).hexdigest()
+    return " ".join(sha256(file.read_bytes()).hexdigest() for file in files)
 
 
 def _by_text(rows: np.ndarray, offsets: np.ndarray) -> list[bytes]:
@@ -59,6 +69,8 @@ def _only(tokens: Tokens, texts: list[int]) -> Tokens:
 
 
 class CachedAnalyzer:
+    """Loads the model only when a text is new. A text's key is made of its words and gaps."""
+
     def __init__(self, load: Callable[[], Analyzer], cache: ContentCache) -> None:
         self._load, self._cache = load, cache
 

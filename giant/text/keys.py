@@ -12,7 +12,7 @@ _IRREGULAR = {
     "wives": "wife", "wolves": "wolf", "women": "woman", "lenses": "lens", "buses": "bus",
     "gases": "gas", "viruses": "virus", "canvases": "canvas", "potatoes": "potato",
     "tomatoes": "tomato", "heroes": "hero", "volcanoes": "volcano", "mosquitoes": "mosquito",
-    "mens": "man", "womens": "woman", "childrens": "child",
+    "mens": "man", "womens": "woman", "childrens": "child", "menus": "menu", "quizzes": "quiz",
 }  # fmt: skip
 # Without the final s these are another thing, or no word.
 _NOT_PLURAL = frozenset(

@@ -16,7 +16,8 @@ _MIXED_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]|\\n(?![a-z])")
 # Only with the semicolon: "black&decker" and "cut&copy" hold no entity.
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7}|#x[0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
-_PUNCTUATION = str.maketrans("‘’“”⁄‐‑–", "''\"\"/---")
+# Lower-casing İ would leave a combining dot, which splits the word.
+_PLAIN_FORMS = str.maketrans("‘’“”⁄‐‑–İ", "''\"\"/---i")
 
 
 @cache
@@ -38,7 +39,7 @@ def normalize(text: str) -> str:
     text = unescape(text)
     if not text.isascii():
         text = _MIXED_FRACTION.sub("-", _INVISIBLE.sub("", text))
-        text = unicodedata.normalize("NFKC", text).translate(_PUNCTUATION)
+        text = unicodedata.normalize("NFKC", text).translate(_PLAIN_FORMS)
         if _HAN.search(text):
             text = _simplifier().convert(_CONTROL.sub(" ", text))
     if not text.isprintable() or "\\" in text:

@@ -1,6 +1,8 @@
 """The built-in tagger and parser, for Chinese and English."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -33,16 +35,28 @@ class Batches:
         )
         self.stretches = list(map(slice, cuts[:-1], cuts[1:]))
 
-    def __iter__(self) -> Iterator[tuple[slice, Batch]]:
-        for stretch in track(self.stretches, "analysing"):
-            positions = self.tokens.positions[stretch]
-            before = positions % LONGEST
-            remaining = self.tokens.lengths[self.tokens.texts[stretch]] - 1 - positions
-            after = np.minimum(remaining, LONGEST - 1 - before)
-            features = np.hstack(
-                [self.words[self.tokens.words[stretch]], self.gaps[self.tokens.gaps[stretch]]]
-            )
-            yield stretch, Batch(*map(torch.from_numpy, (features, before, after)))
+    def batch(self, stretch: slice) -> Batch:
+        positions = self.tokens.positions[stretch]
+        before = positions % LONGEST
+        remaining = self.tokens.lengths[self.tokens.texts[stretch]] - 1 - positions
+        after = np.minimum(remaining, LONGEST - 1 - before)
+        features = np.hstack([self.words[self.tokens.words[stretch]], self.gaps[self.tokens.gaps[stretch]]])
+        return Batch(*map(torch.from_numpy, (features, before, after)))
+
+
+@contextmanager
+def _workers() -> Iterator[ThreadPoolExecutor]:
+    """A thread for each of torch's, each with a batch of its own.
+
+    Torch's own threads meet after every small operation, which is 30 times slower when a core is busy.
+    """
+    threads = torch.get_num_threads()
+    pool = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(threads)
 
 
 class BuiltInAnalyzer:
@@ -53,15 +67,21 @@ class BuiltInAnalyzer:
             self.network = ParserNetwork(len(self.known)).eval()
         self.network.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
 
-    @torch.inference_mode()
     def parse(self, tokens: Tokens) -> Syntax:
         tags, heads, relations = np.zeros((3, len(tokens.words)), np.int64)
+
+        def fill(batches: Batches, stretch: slice) -> None:
+            tags[stretch], steps, relations[stretch] = self._predict(batches.batch(stretch))
+            heads[stretch] = np.where(steps == 0, -1, tokens.positions[stretch] + steps)
+
         if len(tokens.words):
-            for stretch, batch in Batches(tokens, self.known):
-                tags[stretch], steps, relations[stretch] = self._predict(batch)
-                heads[stretch] = np.where(steps == 0, -1, tokens.positions[stretch] + steps)
+            batches = Batches(tokens, self.known)
+            with _workers() as pool:
+                for work in track([pool.submit(fill, batches, at) for at in batches.stretches], "analysing"):
+                    work.result()
         return Syntax(tags, heads, relations)
 
+    @torch.inference_mode()
     def _predict(self, batch: Batch) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each token's tag, the step to its head (0 for a root) and its relation."""
         vectors = self.network(batch)

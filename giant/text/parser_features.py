@@ -29,10 +29,15 @@ def _named(columns: Sequence[np.ndarray], first_name: int) -> np.ndarray:
     return _mix(np.stack(columns, axis=1).astype(np.uint32), names)
 
 
-def _dictionary_tag(word: str) -> str:
-    import rjieba
+def _dictionary_tags(words: list[str]) -> np.ndarray:
+    """jieba's tag of each Chinese word, or of its last two parts if the dictionary lacks it."""
+    tags = np.zeros(len(words), np.uint32)
+    if chinese := [place for place, word in enumerate(words) if is_chinese(word)]:
+        import rjieba
 
-    return "+".join(tag for _, tag in rjieba.tag(word[-8:], False)[-2:])
+        found = (rjieba.tag(words[place][-8:], False) for place in chinese)
+        tags[chinese] = _hashes([f"{own[-2][1]}+{own[-1][1]}" if own[1:] else own[0][1] for own in found])
+    return tags
 
 
 def word_features(vocabulary: Sequence[str]) -> np.ndarray:
@@ -56,7 +61,7 @@ def word_features(vocabulary: Sequence[str]) -> np.ndarray:
 
     prefixes = affixes(first, 1)
     shapes = np.minimum(lengths, 8) * 64 + script(letters[first]) * 8 + script(letters[last])
-    tags = _hashes([_dictionary_tag(word) if is_chinese(word) else "" for word in words])
+    tags = _dictionary_tags(words)
     return _named([_hashes(words), prefixes[0], prefixes[2], *affixes(last, -1), shapes, tags], 1)
 
 
