@@ -26,7 +26,7 @@ EMPTY_HEADS = frozenset(
     product replacement section series set side size solution source stuff style supply system thing top type
     unit variety version way
     东西 意思 含义 事 事情 事儿 事项 情况 问题 内容 方面 部分 地方 时候 时间 样子 种类 类型 类别 分类 品种
-    系列 人 版 版本
+    系列 人 版 版本 中心 型号 品牌 设计 设备
     名字 名称 名单 信息 资料 相关 其他 方式 形式 结果 区别 关系 条件 范围 对象 项目 产品 物品 用品
     """.split()
 )
@@ -74,8 +74,10 @@ class Reading:
                 found += [Tail(word[cut:], word[cut:], word[:cut], 0) for cut in _inner_cuts(word)]
             text = word + (self.gaps[start + 1] + text if text else "")
             whole = start == 0 and len(words) == len(self.words)
-            if not whole and word not in STOP_WORDS and self.gaps[start] != "-":
-                before = start - 2 if start > 1 and words[start - 1] == "的" else start - 1
+            before = start - 2 if start > 1 and words[start - 1] == "的" else start - 1
+            # A lone character is a word in 治脚气的药, but only an ending in 黄金期.
+            is_ending = self.gaps[start] == "-" or (len(text) == 1 and before == start - 1)
+            if not whole and word not in STOP_WORDS and not is_ending:
                 found.append(Tail(text, word, words[before] if start else "", length))
         return (tail for tail in reversed(found) if tail.dropped not in _INSEPARABLE)
 

@@ -10,7 +10,7 @@ from giant.clicks.log import ClickLog
 from giant.ontology.draft import Draft
 from giant.taxonomy.heads import Reading, read_phrases
 from giant.taxonomy.member_pairs import QUALIFIER
-from giant.taxonomy.roles import brand_stems
+from giant.taxonomy.roles import MIN_OPENING_SHARE, brand_stems
 from giant.taxonomy.usage import Usage, usage_of
 from giant.text.keys import singular
 from giant.text.normalize import is_chinese, normalize
@@ -21,6 +21,7 @@ _BRAND_TYPES = frozenset("brand maker manufacturer 品牌 厂商".split())
 _VAGUE_TYPES = frozenset("entity item model other product thing 产品 商品 型号 实体 其他".split())
 COMMON_WORD_USES = 3
 MIN_SEARCHED_NEXT = 2
+MIN_BRANDED_SHARE = 0.3  # of the titles of a log that is a catalogue
 
 
 class _Phrase(NamedTuple):
@@ -38,7 +39,7 @@ def weigh(
     phrases = [_phrase(r) for r in read_phrases(draft.nodes["label"].iloc[concepts].tolist(), usage)]
     concept = [phrases[code] for code in concept_codes]
     entity_codes, _ = pd.factorize(pairs["key"])
-    distinct = _names(pairs.drop_duplicates("key"), types, log)
+    distinct = _names(pairs.drop_duplicates("key"), types, usage)
     names = distinct.iloc[entity_codes].reset_index(drop=True)
     heads = [phrase.head for phrase in concept]
 
@@ -52,7 +53,8 @@ def weigh(
 
     # "Drills" is not one of "cordless drills", a disease of its symptoms, or a brand of its products.
     own_subject = (echo == 1) | ((echo >= 0.5) & ~(is_title & is_latin))
-    brand = names["is_brand"] & ~typed & ~is_title
+    brand = names["is_brand"] | (~names["has_type"] & _brands(pairs, mentions, set(heads), log))
+    brand &= ~typed & ~is_title
     barred = (own_subject | uses["is_subject"] | brand | (variant & ~is_title & ~typed)).to_numpy(bool)
     member = (
         (typed | named | (pairs["searched_next"] >= MIN_SEARCHED_NEXT).to_numpy())
@@ -67,6 +69,7 @@ def weigh(
         "bias": 1.0,
         "is_title": is_title,
         "session_only": ~is_title & (pairs["titles"] == 0),
+        "listed": pairs["entity"].isin(types),
         "plural": is_title & np.array([phrase.plural for phrase in concept]),
         "head_share": uses["head_share"] * ~is_title,
         "coverage": uses["coverage"] * ~is_title,
@@ -103,15 +106,14 @@ def _agrees(kind: str, head: str) -> bool:
     return head in map(singular, split_words(kind))
 
 
-def _names(entities: pd.DataFrame, types: dict[int, list[str]], log: ClickLog) -> pd.DataFrame:
+def _names(entities: pd.DataFrame, types: dict[int, list[str]], usage: Usage) -> pd.DataFrame:
     """What each entity's name and given types say by themselves."""
-    usage = usage_of(log)
     common = set(usage.vocabulary[usage.counts >= COMMON_WORD_USES]) - STOP_WORDS
     bare = [QUALIFIER.sub("", name) or name for name in entities["name"]]
     readings = read_phrases(bare, usage)
     rows = []
-    for entity, written, name, reading, is_opener in zip(
-        entities["entity"], entities["name"], bare, readings, _whole_brands(readings, log), strict=True
+    for entity, written, name, reading in zip(
+        entities["entity"], entities["name"], bare, readings, strict=True
     ):
         given = [normalize(kind) for kind in types.get(entity, [])]
         kinds = [kind for kind in given if singular(kind) not in _VAGUE_TYPES]
@@ -120,7 +122,8 @@ def _names(entities: pd.DataFrame, types: dict[int, list[str]], log: ClickLog) -
             {
                 "phrase": _phrase(reading),
                 "kinds": kinds,
-                "is_brand": any(singular(kind) in _BRAND_TYPES for kind in given) if given else is_opener,
+                "is_brand": any(singular(kind) in _BRAND_TYPES for kind in given),
+                "has_type": bool(given),
                 # "History of Rome" and "Rivers in Peru" are about things; "Battle of Hastings" is one.
                 "is_topic": reading.head < len(reading.words) - 1 and _is_field(reading.head_word),
                 "is_wordy": not name.islower() and any(singular(word) in common for word in name.split()),
@@ -129,14 +132,20 @@ def _names(entities: pd.DataFrame, types: dict[int, list[str]], log: ClickLog) -
     return pd.DataFrame(rows)
 
 
-def _whole_brands(readings: list[Reading], log: ClickLog) -> np.ndarray:
-    """Names that are just a brand, such as "hampton bay". With more ("weber genesis") it is a product."""
-    usage = usage_of(log)
-    first, second = (
-        usage.stems_of([[*reading.words, "", ""][place] for reading in readings]) for place in (0, 1)
-    )
-    continues = 2 * values_at(usage.neighbours(), first, second) > np.append(usage.counts, 0)[first]
-    return brand_stems(log)[first] & ((second < 0) | continues)
+def _brands(pairs: pd.DataFrame, mentions: pd.DataFrame, heads: set[str], log: ClickLog) -> np.ndarray:
+    """Where titles start with brands, so is a name that starts them, unless it is a brand's product line."""
+    usage, brands = usage_of(log), brand_stems(log)
+    openings = usage.tally(usage.in_title & (usage.tokens.positions == 0))
+    if openings[brands].sum() < MIN_BRANDED_SHARE * usage.titles:
+        return np.zeros(len(pairs), bool)
+    start, last = mentions["start"].to_numpy(int), mentions["end"].to_numpy(int) - 1
+    first, second = usage.stems[start], usage.stems[np.minimum(start + 1, last)]
+    # "weber genesis" is a line; "hampton bay" is all of a brand, and "master lock" a brand and a kind.
+    branches = 2 * values_at(usage.neighbours(), first, second) < usage.counts[first]
+    is_line = brands[first] & (last > start) & branches & ~usage.vocabulary.isin(heads)[usage.stems[last]]
+    opens = pd.Series((usage.tokens.positions[start] == 0) & ~is_line)[usage.in_title[start]]
+    share = opens.groupby(mentions["entity"]).mean()
+    return pairs["entity"].isin(share.index[share >= MIN_OPENING_SHARE]).to_numpy()
 
 
 def _is_field(word: str) -> bool:
@@ -149,7 +158,7 @@ def _uses(pairs: pd.DataFrame, heads: np.ndarray, mentions: pd.DataFrame, usage:
     entity, head = pairs["entity"].to_numpy() % size, heads % (len(usage.counts) + 1)
     titled = mentions[mentions["text"] < usage.titles]
     titles = matrix(titled["entity"], titled["text"], 1, (size, usage.titles)).sign()
-    total = np.maximum(titles.sum(axis=1)[entity], 1)
+    total = titles.sum(axis=1)[entity] + 0.5  # one title is not yet a rule
 
     # In 贫血的症状 and "Tom Cruise movies" the entity is what the concept is about. "Skylark Tent" is a tent.
     after = mentions["end"].to_numpy(int)

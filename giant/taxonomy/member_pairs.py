@@ -7,7 +7,7 @@ import pandas as pd
 
 from giant.clicks.log import ClickLog
 from giant.ontology.draft import Draft
-from giant.taxonomy.drafts import nodes_by_key, of_nodes
+from giant.taxonomy.drafts import nodes_by_key
 from giant.taxonomy.usage import Usage, usage_of
 from giant.text.keys import phrase_key
 from giant.text.normalize import is_chinese, unescape
@@ -52,9 +52,7 @@ def candidate_pairs(draft: Draft, log: ClickLog, mentions: pd.DataFrame) -> pd.D
 
 
 def _searched_next(draft: Draft, log: ClickLog) -> pd.DataFrame:
-    queries = of_nodes(draft, draft.queries).drop_duplicates("text")
-    places = pd.Index(queries["text"]).get_indexer(log.queries["text"])
-    node = np.append(queries["node"].to_numpy(int), -1)[places]
+    node = usage_of(log).query_nodes(draft)
     first, second = (node[log.successions[column].to_numpy(int)] for column in ("query", "next"))
     steps = pd.DataFrame(
         {"concept": first, "entity": second, "searched_next": log.successions["count"].to_numpy(int)}

@@ -13,6 +13,7 @@ PRIOR = {
     "bias": -3.0,
     "is_title": 2.0,
     "session_only": 1.5,
+    "listed": 1.0,
     "plural": 1.5,
     "head_share": 2.0,
     "coverage": 1.5,

@@ -102,7 +102,7 @@ def _profiles(clicked: sparse.csr_array, heads: np.ndarray, usage: Usage) -> spa
     """A unit TF-IDF vector of each row's titles, without its head, which all of a family share."""
     words = usage.title_words
     rarity = np.log((usage.titles + 1) / (1 + words.sum(axis=0)))
-    found = (clicked.sign() @ words).tocoo()
+    found = (clicked @ words).tocoo()
     weights = np.sqrt(found.data) * rarity[found.col] * (found.col != heads[found.row])
     return _unit_rows(matrix(found.row, found.col, weights, found.shape))
 

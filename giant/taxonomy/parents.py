@@ -58,8 +58,7 @@ def _sound(tails: pd.DataFrame, draft: Draft, usage: Usage) -> pd.DataFrame:
     tails = _supported(tails[clean_cuts(tails, usage)])
 
     new = tails[tails["parent"] < 0].sort_values("length", kind="stable").drop_duplicates("key", keep="last")
-    # One Chinese character is more often the end of a word than a word, so it needs a phrase's proof.
-    is_word = (new["length"] <= 1) & ~new["text"].map(lambda text: len(text) == 1 and is_chinese(text))
+    is_word = new["length"] <= 1
     phrases = new[~is_word & ~new["text"].map(has_digit).astype(bool)]
     accepted = {*new["key"][is_word], *phrases["key"][whole_phrases(phrases["text"].tolist(), usage)]}
     tails = tails[(tails["parent"] >= 0) | tails["key"].isin(accepted)]

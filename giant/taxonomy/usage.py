@@ -40,7 +40,7 @@ class Usage:
 
     def __init__(self, log: ClickLog) -> None:
         self.titles = len(log.documents)
-        self._keys = pd.Index(log.documents["key"])
+        self._queries, self._clicks = pd.Index(log.queries["text"]), log.clicks
         texts = [*map(normalize, log.documents["title"].tolist()), *log.queries["text"].tolist()]
         self.tokens = tokenize(texts)
         codes, names = pd.factorize(np.array(list(map(singular, self.tokens.vocabulary)), object))
@@ -94,9 +94,15 @@ class Usage:
         shape = (self.titles, len(self.counts) + 1)
         return matrix(self.tokens.texts[chosen], self.stems[chosen], 1, shape).sign()
 
+    def query_nodes(self, draft: Draft) -> np.ndarray:
+        """The node of each of the log's queries, or -1."""
+        queries = of_nodes(draft, draft.queries)
+        nodes = np.full(len(self._queries), -1)
+        nodes[self._queries.get_indexer(queries["text"])] = queries["node"]
+        return nodes
+
     def clicked(self, draft: Draft) -> sparse.csr_array:
-        """Nodes by documents: the clicks."""
-        documents = of_nodes(draft, draft.documents)
-        columns = self._keys.get_indexer(documents["key"])
-        clicks = documents["clicks"].to_numpy(float)
-        return matrix(documents["node"], columns, clicks, (len(draft.nodes), self.titles))
+        """Nodes by documents: 1 where there is a click. The draft itself keeps only a group's heaviest."""
+        nodes = self.query_nodes(draft)[self._clicks["query"].to_numpy(int)]
+        documents = self._clicks["document"][nodes >= 0]
+        return matrix(nodes[nodes >= 0], documents, 1, (len(draft.nodes), self.titles)).sign()

@@ -71,6 +71,21 @@ def test_a_product_is_one_of_its_concept_and_a_brand_is_not(start, edges):
     assert edges(related) == {("Alder", "brand"), ("Skylark 2", "product"), ("Skylark 2", "tents")}
 
 
+def test_a_brand_of_two_plain_words_is_no_product(start, edges):
+    titles = [f"Blue Heron {size} Burner Propane Gas Grill with Side Shelf" for size in range(6)]
+    others = [f"Alder {size} in. Folding Steel Camp Chair in Blue" for size in range(8)]
+    log, draft = start(
+        {"gas grill": titles, "blue heron": titles[:1], "chair": others}, entities=["blue heron"]
+    )
+    assert edges(relate_entities(draft, log)) == set()
+
+
+def test_a_long_list_gives_all_its_names(start, edges):
+    films = [f"Voyage {number} (film)" for number in range(30)]
+    log, draft = start({"sea films": films})
+    assert len(edges(relate_entities(draft, log))) == 30
+
+
 def test_a_disease_is_not_one_of_its_own_symptoms(start, edges):
     log, draft = start({"贫血的症状": ["贫血会头晕吗", "白血病的症状和贫血一样吗"]})
     entities = listed(*[("", name, "", "症状") for name in ("贫血", "头晕", "白血病")])
