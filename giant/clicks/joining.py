@@ -15,6 +15,7 @@ from giant.clicks.respelling import find_slips, respell
 from giant.clicks.searches import Searches
 from giant.text.keys import phrase_key
 from giant.text.sameness import Meaning, meaning_of, same_head, same_words
+from giant.text.stopwords import FUNCTION_WORDS
 from giant.text.synonyms import ENGLISH
 
 # Cosines of clicked titles: what confirms the same meaning, and what overrules a change of head.
@@ -50,7 +51,7 @@ def join_texts(searches: Searches, settings: GroupingSettings) -> Joined:
 
 
 def _count_flaws(searches: Searches, slips: dict[int, str]) -> np.ndarray:
-    """Each text's slips, and its words that no title uses, are cut in two ("de walt") or are swapped."""
+    """Each text's slips, and its words that are in no title, cut in two ("de walt"), swapped or stray."""
     tokens, catalogue = searches.tokens, searches.catalogue
     vocabulary = np.array(tokens.vocabulary, object)
     # Chinese is left out: a word that no title has is most often a different cut of the same characters.
@@ -66,6 +67,8 @@ def _count_flaws(searches: Searches, slips: dict[int, str]) -> np.ndarray:
     ends = tokens.offsets[1:][tokens.lengths > 1]
     left, right = searches.words[ends - 2], searches.words[ends - 1]
     flawed[ends - 1] |= catalogue.count_pairs(right, left) > 10 * (catalogue.count_pairs(left, right) + 1)
+    stray = np.array([word in FUNCTION_WORDS and word not in ("the", "a") for word in vocabulary], bool)
+    flawed |= stray[tokens.words] & (tokens.positions == 0)
     return np.bincount(tokens.texts[flawed], minlength=len(searches.texts))
 
 

@@ -11,7 +11,7 @@ from giant.text.typos import is_typo
 from giant.text.words import join_words
 
 _BATCH = 50_000
-_MOST_CLICKS = 0.5
+MOST_CLICKS = 0.5
 
 
 def find_slips(searches: Searches) -> dict[int, str]:
@@ -23,7 +23,7 @@ def find_slips(searches: Searches) -> dict[int, str]:
         if token in slips or not (is_typo(singular(typed), meant) or is_typo(typed, meant)):
             continue
         # A word that other titles use is a slip only on strong evidence: "rigid saw" for "ridgid saw".
-        if not catalogue.uses(typed) or (share >= _MOST_CLICKS and len(typed) >= 4):
+        if not catalogue.uses(typed) or (share >= MOST_CLICKS and len(typed) >= 4):
             slips[token] = meant
     return slips
 

@@ -8,6 +8,7 @@ import pandas as pd
 from giant.clicks.joining import SIMILAR_TITLES
 from giant.clicks.searches import Searches
 from giant.text.normalize import is_chinese
+from giant.text.typos import dictionary_words
 from giant.text.words import split_words
 
 _MOST_COMPLETIONS = 20
@@ -56,10 +57,7 @@ def _find_fragments(searches: Searches) -> list[int]:
 def _is_no_word(word: str, searches: Searches) -> bool:
     if not is_chinese(word):
         return word.isalpha() and (len(word) <= 2 or not searches.catalogue.uses(word))
-    import rjieba
-
-    # Without guessing at new words, the segmenter leaves what its dictionary lacks as single characters.
-    return len(rjieba.cut(word, False)[-1]) == 1
+    return len(dictionary_words(word)[-1]) == 1
 
 
 def _cuts_a_word(typed: str, text: str) -> bool:

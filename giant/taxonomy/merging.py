@@ -35,8 +35,9 @@ def merge_phrases(
     groups = mined.assign(node=node_of.reindex(mined.index, fill_value=-1))
     groups["reason"] = _reasons(groups, settings)
     names = pd.concat([queries.join(groups["node"], on="group", how="inner"), named.assign(node=node_of)])
+    labels = [normalize(label) for label in nodes["label"].tolist()]
     draft = Draft(
-        aliases=find_aliases(names[names["node"] >= 0], nodes["label"].tolist(), catalogue_of(log)),
+        aliases=find_aliases(names[names["node"] >= 0], _searches(labels, node_of[node_of >= 0], own, log)),
         groups=groups,
         queries=queries,
         documents=_documents(log, own.groupby("group").head(settings.documents_kept)),
@@ -51,9 +52,7 @@ def _find_leaders(
     """For each named group: the number of the phrase that leads its set, and whether its own phrase does."""
     phrases, texts = pd.factorize(named["text"], sort=True)
     phrase_of = pd.DataFrame({"phrase": phrases}, named.index)
-    edges = own.join(phrase_of, on="group", how="inner")
-    clicks = matrix(edges["phrase"], edges["document"], edges["clicks"], (len(texts), len(log.documents)))
-    searches = Searches(texts.tolist(), clicks, catalogue_of(log))
+    searches = _searches(texts.tolist(), phrase_of["phrase"], own, log)
     leaders = join_texts(searches, GroupingSettings()).leaders
 
     # Only a phrase that will be a node can complete another.
@@ -62,6 +61,13 @@ def _find_leaders(
     whole = pd.concat([typed, named[sure].assign(phrase=phrases[sure])])[["text", "phrase"]]
     leaders = find_completions(searches, leaders, whole)[phrases]
     return pd.DataFrame({"leader": leaders, "leads": leaders == phrases}, named.index)
+
+
+def _searches(texts: list[str], text_of: pd.Series, own: pd.DataFrame, log: ClickLog) -> Searches:
+    """Texts with the clicks of their groups. `text_of` gives a group's place in `texts`."""
+    edges = own.join(text_of.rename("text"), on="group", how="inner")
+    clicks = matrix(edges["text"], edges["document"], edges["clicks"], (len(texts), len(log.documents)))
+    return Searches(texts, clicks, catalogue_of(log))
 
 
 def _nodes(named: pd.DataFrame, settings: TaxonomySettings) -> pd.DataFrame:

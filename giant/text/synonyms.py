@@ -9,7 +9,7 @@ def _read(sets: str) -> dict[str, str]:
 
 
 # English words are singular.
-SPELLINGS = _read(
+ENGLISH = _read(
     """
     gray grey; color colour; colored coloured; center centre; fiber fibre; meter metre; liter litre
     theater theatre; aluminum aluminium; mold mould; molding moulding; tire tyre; jewelry jewellery
@@ -20,10 +20,6 @@ SPELLINGS = _read(
     galvanized galvanised; personalized personalised; traveling travelling; cozy cosy; donut doughnut
     yogurt yoghurt; whiskey whisky; sulfur sulphur; pediatric paediatric; anemia anaemia; disk disc
     diarrhea diarrhoea; adapter adaptor; ax axe; barbecue barbeque bbq; airplane aeroplane
-    """
-)
-ENGLISH = SPELLINGS | _read(
-    """
     refrigerator fridge; television tv; bicycle bike; sofa couch; photo photograph; movie film
     child kid; christmas xmas; automobile auto; phone telephone; mathematics math; vs versus
     wood wooden; wool woolen woollen; rectangular rectangle; cheap inexpensive; large big

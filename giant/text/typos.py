@@ -41,3 +41,10 @@ def _drops_letters(short: str, full: str) -> bool:
     letters = iter(full)
     in_order = short[0] == full[0] and all(letter in letters for letter in short)
     return in_order and short.isascii() and 2 <= len(short) <= 4 and not set(short[1:]) & set("aeiou")
+
+
+def dictionary_words(text: str) -> list[str]:
+    """Chinese text cut without guessing at new words: what is in no word comes as single characters."""
+    import rjieba
+
+    return rjieba.cut(text, False)

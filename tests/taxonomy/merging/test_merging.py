@@ -3,7 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from giant.clicks.catalogue import Catalogue
-from giant.taxonomy.aliases import alias_origin
+from giant.clicks.graph import matrix
+from giant.clicks.searches import Searches
+from giant.taxonomy.aliases import Titles, alias_origin
 from giant.text.keys import phrase_key
 
 ROWS = [
@@ -128,6 +130,9 @@ def test_a_log_without_phrases_has_no_nodes(drafted):
         ("cyculer saw", "circular saw", "misspelling"),
         ("百度晕盘", "百度云盘", "misspelling"),
         ("circular saw", "cyculer saw", None),
+        ("rain saw", "drain saw", None),
+        ("dacor saw", "decor saw", None),
+        ("婚车租用公司", "婚车租赁公司", None),
         ("circular sa", "circular saw", None),
         ("brass do", "door brass", None),
         ("which circular saw", "circular saw", None),
@@ -136,8 +141,9 @@ def test_a_log_without_phrases_has_no_nodes(drafted):
     ],
 )
 def test_alias_origins(text, label, origin):
-    catalogue = Catalogue(["Circular Saw", "Brass Security Door", "百度云盘下载"])
-    assert alias_origin(text, label, catalogue) == origin
+    catalogue = Catalogue(["Circular Saw", "Brass Security Door", "百度云盘下载", "Rain Drain Decor"])
+    nodes = Searches([label], matrix([0, 0], [0, 2], [3, 1], (1, 4)), catalogue)
+    assert alias_origin(text, label, Titles(nodes, 0)) == origin
 
 
 texts = st.lists(

@@ -78,3 +78,10 @@ def test_the_catalogue_lists_words_and_pairs_of_titles(draft):
     assert terms[["string trimmer", "40v", "喜剧电影"]].tolist() == [3, 2, 2]
     assert "whacker" not in terms
     assert terms.index.is_unique
+
+
+def test_titles_without_words_give_no_terms(drafted):
+    draft = drafted([("tent", "???", 5), ("tents", "!!!", 5)])
+    assert draft.nodes["label"].tolist() == ["tent"]
+    assert draft.substitutions.empty
+    assert draft.catalogue_terms.empty
