@@ -1,0 +1,65 @@
+"""Listening on a port."""
+
+import secrets
+import socket
+from collections.abc import Sequence
+from contextlib import suppress
+from ipaddress import ip_address
+from pathlib import Path
+
+import uvicorn
+
+from giant.errors import InputError
+from giant.ontology.reading import Ontology
+from giant.web.app import create_app
+from giant.web.guard import Access, host_name
+
+
+def serve(
+    folder: Path,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    names: Sequence[str] = (),
+    read_only: bool = False,
+) -> None:
+    """Print the address, and answer until interrupted. `names` are further values of the Host header."""
+    ontology = Ontology(folder)
+    allowed = set(map(_checked_name, names))
+    with _listen(host, port) as listener:
+        address, port = listener.getsockname()[:2]
+        # Another name means a proxy, and so visitors from other machines.
+        private = ip_address(address).is_loopback and not names
+        if not private:
+            allowed |= {socket.gethostname().lower(), host.lower()}
+        access = Access(frozenset(allowed), None if private else secrets.token_urlsafe(24), read_only)
+        app = create_app(ontology, access)
+        shown = socket.gethostname() if ip_address(address).is_unspecified else host
+        link = f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/"
+        print(f"Serving build {ontology.head().build}{', read-only' if read_only else ''}. Ctrl+C stops it.")
+        if access.token:
+            print(f"Anyone with this link is let in. Scripts send 'Authorization: Bearer {access.token}'.")
+        print(f"{link}?token={access.token}" if access.token else link, flush=True)
+        # An access log would hold the token, and whatever people search for.
+        config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False, ws="none")
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+
+
+def _checked_name(name: str) -> str:
+    if found := host_name(name):
+        return found
+    raise InputError(f"--allow-host {name!r} is no host name. Write it as in review.example.org.")
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family, *_, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        listener = socket.create_server(address, family=family)
+    except (OSError, UnicodeError) as error:
+        raise InputError(
+            f"Cannot listen on {host!r}, port {port}: {error}. "
+            "Choose another --port (0 takes a free one), or a --host that is an address of this machine."
+        ) from None
+    # asyncio sets this only on sockets of its own; without it each answer waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
