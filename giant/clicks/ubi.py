@@ -28,15 +28,17 @@ WITH searches AS (
         )[2] AS query,
         min(account) AS account, min(client) AS client, min(session) AS session, bool_or(is_click) AS clicked
     FROM ubi_records WHERE query_id NOT NULL GROUP BY query_id
-), accounts AS (
-    SELECT client, min(account) AS account FROM ubi_records GROUP BY client HAVING count(DISTINCT account) = 1
+), joined AS (
+    SELECT r.* REPLACE (coalesce(r.query, s.query) AS query, coalesce(r.session, s.session) AS session,
+                        coalesce(r.client, s.client) AS client, coalesce(r.account, s.account) AS account),
+        CASE WHEN NOT is_click AND (action NOT NULL OR s.clicked) THEN 'not_a_click' END AS reason
+    FROM ubi_records r LEFT JOIN searches s USING (query_id)
+), owners AS (
+    SELECT client, min(account) AS owner FROM joined GROUP BY client
 )
-SELECT coalesce(r.query, s.query) AS query, r.doc_id, r.title, r.time, r.is_click::INTEGER::VARCHAR AS clicks,
-    coalesce(r.account, a.account, r.client, s.account, s.client) AS user,
-    coalesce(r.session, s.session) AS session,
-    CASE WHEN NOT r.is_click AND (r.action NOT NULL OR s.clicked) THEN 'not_a_click' END AS reason
-FROM ubi_records r LEFT JOIN searches s USING (query_id)
-LEFT JOIN accounts a ON a.client = coalesce(r.client, s.client)
+SELECT query, doc_id, title, time, is_click::INTEGER::VARCHAR AS clicks, session, reason,
+    coalesce(account, owner, client) AS user
+FROM joined LEFT JOIN owners USING (client)
 """
 
 

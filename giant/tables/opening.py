@@ -21,7 +21,8 @@ _BINARY: dict[bytes, Format] = {b"PAR1": "parquet", b"PK\x03\x04": "sheet", b"\x
 _OTHER_PACKERS = (b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"BZh91AY", b"7z\xbc\xaf", b"Rar!\x1a")
 _JSON_START = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{\s*["}]')
 # What Excel writes for Chinese and English. With every code page on offer, short files are guessed wrong.
-_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp950", "cp1252"]
+_NARROW = ["gb18030", "cp950", "cp1252"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 
 
 @dataclass(frozen=True)
@@ -108,9 +109,13 @@ def _known_encoding(encoding: str) -> str:
     return "gb18030" if name in ("gbk", "gb2312") else name  # Windows writes more than either name says
 
 
+def _is_wide(sample: bytes) -> bool:
+    return sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or sample.count(0) * 10 > len(sample)
+
+
 def _telling_sample(path: Path) -> bytes:
     """Bytes that tell encodings apart. In a mostly English file they may lie anywhere."""
-    if b"\0" in (start := _head(path)) or start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if _is_wide(start := _head(path)):
         return start[:-2] if start[-1] in range(0xD8, 0xDC) else start  # not half a surrogate pair
     lines: list[bytes] = []
     with path.open("rb") as file:
@@ -127,11 +132,14 @@ def _find_encoding(name: Path, path: Path) -> str:
     as_utf8 = sample.decode(errors="ignore")
     broken = len(sample) - len(as_utf8.encode())
     sound = len(as_utf8) - len(as_utf8.encode("ascii", "ignore"))
-    if broken * 3 <= sound and sample.count(0) * 10 <= len(sample):
+    if broken * 3 <= sound and not _is_wide(sample):
         return "utf-8"
     from charset_normalizer import from_bytes
 
-    guess = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=0.5, preemptive_behaviour=False).best()
+    likely = _WIDE if _is_wide(sample) else _NARROW
+    fitting = from_bytes(sample, cp_isolation=likely, threshold=0.5, preemptive_behaviour=False)
+    # A few Chinese words fit GBK and Big5 equally well; the commoner wins.
+    guess = min(fitting, key=lambda fit: (fit.chaos, likely.index(fit.encoding)), default=None)
     if guess is None:
         raise wrong_encoding(name, "UTF-8, UTF-16, GBK, Big5 or Windows-1252")
     return codecs.lookup(guess.encoding).name
