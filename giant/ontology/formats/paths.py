@@ -81,12 +81,12 @@ def link(found: Iterable[Line]) -> Iterator[Term]:
 def write(selection: Selection) -> Iterator[str]:
     """A line for each parent of a node, depth first. A line for every route could be exponential."""
     labels = {id: _escape(label) for id, label in selection.labels.items()}
-    children = defaultdict(list)
+    children = defaultdict(list)  # the roots stand under ""
     for id in sorted(labels, key=lambda id: (labels[id].casefold(), id), reverse=True):
-        for parent in selection.parents.get(id) or [None]:
+        for parent in selection.parents.get(id) or [""]:
             children[parent].append(id)
     written = set(selection.nodes["id"].tolist())
-    waiting = [(root, labels[root]) for root in children[None]]
+    waiting = [(root, labels[root]) for root in children[""]]
     while waiting:
         id, path = waiting.pop()
         if id in written:

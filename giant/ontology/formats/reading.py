@@ -16,7 +16,7 @@ _OBO = re.compile(r"\Aformat-version:|^\[Term\]\s*^id:", re.MULTILINE)
 
 
 def read_taxonomy(
-    source: Path | pd.DataFrame, language: str | None = None, encoding: str | None = None
+    source: Path | str | pd.DataFrame, language: str | None = None, encoding: str | None = None
 ) -> Taxonomy:
     """Read a table, a list of paths, SKOS, OWL or OBO; docs/formats.md describes each.
 

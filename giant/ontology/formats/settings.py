@@ -13,15 +13,20 @@ Status = Literal["proposed", "accepted", "rejected", "retired"]
 
 
 class ExportOptions(Settings):
-    base_iri: str = Field(BASE_IRI, description="In SKOS and OWL, what goes before an id to make its IRI.")
+    base_iri: str = Field(
+        default=BASE_IRI, description="In SKOS and OWL, what goes before an id to make its IRI."
+    )
     status: tuple[Status, ...] = Field(
-        (), description="Keep only these statuses. If empty, all that the format can carry."
+        default=(), description="Keep only these statuses. If empty, all that the format can carry."
     )
     min_score: float = Field(
-        0.0, ge=0, le=1, description="Leave out what scores less, unless it is a seed node or accepted."
+        default=0.0,
+        ge=0,
+        le=1,
+        description="Leave out what scores less, unless it is a seed node or accepted.",
     )
     additions_only: bool = Field(
-        False, description="Leave out the seed taxonomy's nodes, to load the rest on top of its file."
+        default=False, description="Leave out the seed taxonomy's nodes, to load the rest on top of its file."
     )
 
 

@@ -11,6 +11,7 @@ from giant.text.keys import phrase_key, singular
 from giant.text.normalize import is_chinese, normalize
 from giant.text.sensitive import is_adult
 from giant.text.stopwords import STOP_WORDS
+from giant.text.typos import is_typo
 from giant.text.words import join_words, split_words
 
 SURE_ORIGINS = ("variant", "misspelling", "given")
@@ -23,7 +24,8 @@ _NUMBER = re.compile(r"\d+(?:[./]\d+)*")
 class Rule(NamedTuple):
     term: str
     replacement: str
-    accepted: bool
+    accepted: bool  # by an analyst, or given in the user's own file
+    from_alias: bool
 
 
 def rules(selection: Selection) -> set[tuple[str, str]]:
@@ -51,7 +53,7 @@ def _from_aliases(selection: Selection) -> Iterator[Rule]:
     for alias, label, origin, status, source in rows(aliases, "alias", "label", "origin", "status", "source"):
         accepted = status == "accepted" and source != "seed"  # nobody reviewed what a seed node gained
         if accepted or origin in SURE_ORIGINS or unsure_too:
-            yield Rule(normalize(alias), normalize(label), accepted or origin == "given")
+            yield Rule(normalize(alias), normalize(label), accepted or origin == "given", True)
 
 
 def _from_substitutions(selection: Selection) -> Iterator[Rule]:
@@ -61,7 +63,7 @@ def _from_substitutions(selection: Selection) -> Iterator[Rule]:
         table[selection.passes(table)], "term", "replacement", "status", "safe"
     ):
         if status == "accepted" or safe or unsure_too:
-            yield Rule(normalize(term), normalize(replacement), status == "accepted")
+            yield Rule(normalize(term), normalize(replacement), status == "accepted", False)
 
 
 def _between_generations(rules: set[tuple[str, str]], selection: Selection) -> set[tuple[str, str]]:
@@ -87,9 +89,9 @@ class _Guards:
         }
 
     def allow(self, rule: Rule) -> bool:
-        term, replacement, accepted = rule
-        words = split_words(term)
-        typed, meant = _difference(words, split_words(replacement))
+        term, replacement, accepted, from_alias = rule
+        words, others = split_words(term), split_words(replacement)
+        typed, meant = _difference(words, others)
         # With nothing typed or nothing meant, a word was only added, dropped, moved or made plural.
         if not typed or not meant or (typed, meant) in self._rejected:
             return False
@@ -97,14 +99,24 @@ class _Guards:
             return False
         if _LOST_SIGN.search(f"{term} {replacement}") or _extends(term, replacement):
             return False
-        if not accepted and sorted(_NUMBER.findall(term)) != sorted(_NUMBER.findall(replacement)):
+        if not accepted and (_numbers(term) != _numbers(replacement) or _is_rash(term, typed, meant)):
+            return False
+        if not accepted and from_alias and not self._attested(meant, others):
             return False
         return not any(phrase_key(text) in self._adult or is_adult(text) for text in (term, replacement))
 
+    def _attested(self, meant: Sequence[str], words: Sequence[str]) -> bool:
+        """Whether titles use each new word beside one of its neighbours: no title says "con roller"."""
+        parts = _parts(words)
+        return all(any(word in part and self._in_catalogue(part) for part in parts) for word in meant)
+
     def _in_catalogue(self, words: Sequence[str]) -> bool:
-        """The catalogue lists words and pairs, so a longer phrase is its own if each of its pairs is."""
-        parts = pairwise(words) if words[1:] else [words]
-        return all(not self._catalogue.isdisjoint(_forms(part)) for part in parts)
+        """The catalogue lists words and pairs: a longer phrase is its own if each of its pairs is."""
+        return all(join_words([singular(word) for word in part]) in self._catalogue for part in _parts(words))
+
+
+def _parts(words: Sequence[str]) -> list[Sequence[str]]:
+    return list(pairwise(words)) or [words]
 
 
 def _difference(words: Sequence[str], others: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -116,11 +128,14 @@ def _without(words: Sequence[str], others: Collection[str]) -> tuple[str, ...]:
     return tuple(word for word in words if word not in STOP_WORDS and singular(word) not in others)
 
 
-def _forms(words: Sequence[str]) -> Iterator[str]:
-    *front, last = words
-    for ending in (last, singular(last), last + "s"):
-        yield " ".join([*front, ending])
-        yield join_words([*front, ending])
+def _is_rash(term: str, typed: Sequence[str], meant: Sequence[str]) -> bool:
+    """People seldom miss a first letter, and three letters alone could be anything: these are other words."""
+    slips = [(a, b) for a, b in product(typed, meant) if is_typo(a, b) or a[1:] == b]
+    return any(word[0] != other[0] or len(term) <= 3 for word, other in slips)
+
+
+def _numbers(text: str) -> list[str]:
+    return sorted(_NUMBER.findall(text))
 
 
 def _extends(term: str, replacement: str) -> bool:

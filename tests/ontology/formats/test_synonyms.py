@@ -19,7 +19,7 @@ def test_a_rule_runs_one_way_and_keeps_the_term(rules):
         {"a": "Air Conditioner", "w": "workbench"},
         aliases=[("a", "air conditoner", "misspelling"), ("w", "work bench", "variant")],
         substitutions=[swap("fridge", "refrigerator"), swap("fridge", "icebox"), swap("西红柿", "番茄")],
-        catalogue=["air", "work", "bench", "refrigerator"],
+        catalogue=["air", "air conditioner", "work", "bench", "workbench"],
     ) == [
         "air conditoner => air conditoner, air conditioner",
         "fridge => fridge, icebox, refrigerator",
@@ -32,6 +32,7 @@ def test_only_sure_and_accepted_rules_unless_proposed_is_named(rules):
     ontology = {
         "nodes": {"p": "sofa", "a": {"label": "tap", "status": "accepted"}},
         "aliases": [("p", "settee", "synonym"), ("a", "faucet", "synonym")],
+        "catalogue": ["sofa"],
         "substitutions": [
             swap("sure", "x"),
             swap("unsure", "x", safe=False),
@@ -67,19 +68,37 @@ def test_what_could_damage_search_is_never_written(rules, term, replacement, cap
     assert "1 accepted substitutions are left out" in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("term", "replacement"), [("ibeam", "beam"), ("krass sink", "brass sink"), ("fen", "fern")]
+)
+def test_a_rash_respelling_awaits_an_analyst(rules, term, replacement):
+    assert not rules(substitutions=[swap(term, replacement)])
+    assert rules(substitutions=[swap(term, replacement, status="accepted")])
+
+
 def test_a_number_is_never_respelled(rules):
-    assert not rules({"b": "40w bulb"}, aliases=[("b", "60w bulb", "misspelling")])
+    assert not rules({"b": "40w bulb"}, aliases=[("b", "60w bulb", "misspelling")], catalogue=["40w bulb"])
+
+
+def test_a_respelling_into_a_phrase_that_no_title_has_is_left_out(rules):
+    assert rules(
+        {"p": "dog pop", "b": "dog beds"},
+        aliases=[("p", "dog poop", "misspelling"), ("b", "dog bedds", "misspelling")],
+        catalogue=["dog", "pop", "bed", "dog bed"],
+    ) == ["dog bedds => dog bedds, dog beds"]
 
 
 def test_adult_and_rejected_nodes_make_no_rules(rules):
     nodes = {"a": {"label": "lewd", "adult": True}, "r": {"label": "junk", "status": "rejected"}}
     aliases = [("a", "lewdd", "misspelling"), ("r", "junck", "misspelling")]
-    assert not rules(nodes, aliases=aliases, substitutions=[swap("rude", "lewd")])
+    assert not rules(nodes, aliases=aliases, substitutions=[swap("rude", "lewd")], catalogue=["lewd", "junk"])
 
 
 def test_a_rejected_substitution_does_not_return_as_an_alias(rules):
     rejected = [swap("trex", "tex", status="rejected")]
-    assert not rules({"t": "tex board"}, aliases=[("t", "trex board", "misspelling")], substitutions=rejected)
+    ontology = {"aliases": [("t", "trex board", "misspelling")], "catalogue": ["tex board"]}
+    assert rules({"t": "tex board"}, **ontology)
+    assert not rules({"t": "tex board"}, **ontology, substitutions=rejected)
 
 
 def test_the_parsers_signs_are_escaped(rules):
