@@ -24,7 +24,7 @@ EMPTY_HEADS = frozenset(
     end equipment example extension fact feature form front group head idea info information item kind kit
     level line list lot material member model name number one option pack package pair part piece point price
     product replacement section series set side size solution source stuff style supply system thing top type
-    unit variety version way
+    unit variety version way holder maker
     东西 意思 含义 事 事情 事儿 事项 情况 问题 内容 方面 部分 地方 时候 时间 样子 种类 类型 类别 分类 品种
     系列 人 版 版本 中心 型号 品牌 设计 设备
     名字 名称 名单 信息 资料 相关 其他 方式 形式 结果 区别 关系 条件 范围 对象 项目 产品 物品 用品
