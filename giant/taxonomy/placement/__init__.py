@@ -1,0 +1,1 @@
+"""Placing terms in a seed taxonomy, by HEF."""

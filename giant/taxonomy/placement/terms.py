@@ -1,0 +1,83 @@
+"""`giant place`: a list of terms against a taxonomy."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from giant.errors import InputError
+from giant.ontology.formats import read_taxonomy
+from giant.ontology.model import Taxonomy
+from giant.tables import read_table
+from giant.taxonomy.placement.names import Names
+from giant.taxonomy.placement.placer import Placer
+from giant.taxonomy.placement.settings import PlacementSettings
+from giant.taxonomy.placement.wording import Wording
+
+PARENTS_SHOWN = 10
+_OTHER_NAMES = {
+    "term": ("terms", "label", "name", "phrase", "keyword", "术语", "词语", "词条", "名称", "关键词"),
+    "definition": ("description", "gloss", "定义", "描述", "释义"),
+}
+
+
+def user_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "giant"
+
+
+def place_terms(
+    terms: Path | str | pd.DataFrame,
+    taxonomy: Path | str | pd.DataFrame | Taxonomy,
+    settings: PlacementSettings | None = None,
+    cache: Path | None = None,
+) -> list[dict[str, Any]]:
+    """{term, parents: [{id, label, score}], same_as, declined} for each row of `terms`, in order.
+
+    A term that is already a node has that node as `same_as`, and the node's own parents.
+    """
+    table = _read_terms(Path(terms) if isinstance(terms, str) else terms)
+    if not isinstance(taxonomy, Taxonomy):
+        taxonomy = read_taxonomy(Path(taxonomy) if isinstance(taxonomy, str) else taxonomy)
+    placer = Placer(taxonomy, settings or PlacementSettings(), cache or user_cache())
+    wordings = placer.describe(table["term"].tolist(), table["definition"].tolist())
+    ranking, names = placer.rank(wordings), Names(placer.nodes)
+    cards = placer.nodes[["id", "label"]].to_dict("records")
+    parents_of = placer.tree.children.T.tocsr()
+    placements = []
+    for row, term in enumerate(table["term"]):
+        same = _nearest(placer, wordings[row], names.find(term))
+        if same is None:
+            ranked = zip(ranking.parents[row, :PARENTS_SHOWN], ranking.scores[row].tolist(), strict=False)
+            parents = [cards[parent] | {"score": round(score, 4)} for parent, score in ranked]
+        else:
+            parents = [cards[parent] | {"score": 1.0} for parent in parents_of[same].indices]
+        placements.append(
+            {
+                "term": term,
+                "parents": parents,
+                "same_as": None if same is None else cards[same],
+                "declined": same is None and bool(ranking.declined[row]),
+            }
+        )
+    return placements
+
+
+def _read_terms(source: Path | pd.DataFrame) -> pd.DataFrame:
+    table = read_table(source, ["term"], ["definition"], names=_OTHER_NAMES)
+    name = source if isinstance(source, Path) else "The table"
+    if table.empty:
+        raise InputError(f"{name} has no rows below its header. Give one term a row.")
+    if len(blank := table.index[table["term"] == ""]):
+        raise InputError(f"{name}, row {blank[0]}: the term is empty. Fill it in, or remove the row.")
+    return table
+
+
+def _nearest(placer: Placer, term: Wording, namesakes: list[int]) -> int | None:
+    """Of the nodes with the term's name, the one that its definition fits best."""
+    if len(namesakes) < 2:
+        return namesakes[0] if namesakes else None
+    vectors = placer.seed.vectors
+    fits = (vectors["path"][namesakes] + vectors["text"][namesakes]) @ placer.seed.read.encode([term.text])[0]
+    return namesakes[np.argmax(fits)]
