@@ -13,7 +13,7 @@ from giant.ontology.hierarchy import pair_codes, split_codes
 from giant.ontology.model import CHANGES
 
 MOST_RISEN = 20
-_HARMLESS_LOSS = 2  # nodes: in a tiny ontology, two are already a large share
+_HARMLESS_NODES, _HARMLESS_DOCUMENTS = 2, 100  # in a tiny ontology, a few are already a large share
 
 Change = tuple[str, int, str, Any, Any]  # change, node, id, before, after
 
@@ -86,20 +86,30 @@ def _merged(edition: Edition, history: History) -> Iterator[Change]:
         yield "merged", node, id, label, edition.tables["nodes"]["label"].iat[node]
 
 
-def count_lost(edition: Edition, history: History) -> tuple[int, int]:
-    """How many nodes had queries in the last build and have none now, and how many had any."""
+def check_losses(edition: Edition, history: History, limit: float) -> int:
+    """Count the nodes that lose all their queries, and hold the build back if more than `limit` is lost."""
     if history.previous is None:
-        return 0, 0
-    had = (history.nodes["missed"] == 0) & (history.nodes["queries"] != "")
-    nodes = edition.tables["nodes"]
-    has = np.append(((nodes["missed"] == 0) & (nodes["queries"] != "")).to_numpy(), False)
-    return int((had.to_numpy() & ~has[_successors(edition, history)]).sum()), int(had.sum())
-
-
-def hold_back_if_lossy(lost: int, had: int, limit: float, published: int) -> None:
-    if lost > max(limit * had, _HARMLESS_LOSS):
-        raise GiantError(
-            f"The build was held back: {lost:,} of {had:,} nodes ({lost / had:.0%}) would lose their "
-            f"evidence, and store.max_lost_share allows {limit:.0%}. Build {published} stays published. "
-            "Check whether a log is cut short or missing; if the change is meant, build again with --force."
+        return 0
+    had = _has_evidence(history.nodes)
+    has = np.append(_has_evidence(edition.tables["nodes"]), False)
+    lost, total = int((had & ~has[_successors(edition, history)]).sum()), int(had.sum())
+    # Half a log still holds most of its queries, each with fewer documents.
+    [(before,)] = history.previous.rows("SELECT count(*) FROM documents")
+    after = len(edition.tables["documents"])
+    if lost > max(limit * total, _HARMLESS_NODES):
+        loss = f"{lost:,} of {total:,} nodes ({lost / total:.0%}) would lose their evidence"
+    elif before - after > max(limit * before, _HARMLESS_DOCUMENTS):
+        loss = (
+            f"its groups have {1 - after / before:.0%} less evidence ({after:,} documents, from {before:,})"
         )
+    else:
+        return lost
+    raise GiantError(
+        f"The build was held back: {loss}, and store.max_lost_share allows {limit:.0%}. "
+        f"Build {history.previous.number} stays published. Check whether a log is cut short or missing; "
+        "if the change is meant, build again with --force."
+    )
+
+
+def _has_evidence(nodes: pd.DataFrame) -> np.ndarray:
+    return ((nodes["missed"] == 0) & (nodes["queries"] != "")).to_numpy(bool)

@@ -9,6 +9,7 @@ from giant.ontology.view import Json, View
 from giant.ontology.word_graph import WordGraph
 
 MOST_GROUPS = 5
+_MOST_BELOW = 8
 _GROUPS_FOR_DOCUMENTS = 200
 
 
@@ -36,7 +37,24 @@ def describe(view: View, item: int, limit: int) -> Json:
         "queries": top_queries(build, members, limit),
         "documents": documents_of(build, groups, limit),
         "groups": [describe_group(build, group, limit) for group in groups[:MOST_GROUPS]],
+        "below": [] if groups else _examples_below(view, item, min(limit, _MOST_BELOW)),
     }
+
+
+def _examples_below(view: View, node: int, limit: int) -> list[Json]:
+    """For a parent that nobody searched: a query and a title from each of its most wanted branches."""
+    examples = []
+    for child in view.tree.children(node)[:limit].tolist():
+        while not view.tree.clicks[child] and len(below := view.tree.children(child)):
+            child = int(below[0])
+        for group in heaviest_groups(view.build, view.members(child), 1):
+            query = "SELECT text FROM queries WHERE grp = ? ORDER BY rowid LIMIT 1"
+            examples += [
+                {"query": text, "title": document["title"]}
+                for (text,) in view.build.rows(query, group)
+                for document in documents_of(view.build, [group], 1)
+            ]
+    return examples
 
 
 def substitution_evidence(build: Build, item: int) -> list[Json]:

@@ -39,8 +39,7 @@ def explain(view: View, query: str, screen: Screen | None) -> Json:
     mined = describe_group(view.build, group, _LISTED)
     facts = {"clicks": clicks, "searches": searches, "group": mined, "phrase": mined["phrase"] or None}
     if node < 0:
-        reason = mined["reason"] or "no_node"
-        return _outcome(view, text, "mining", reason, f"Its group gave no node: {reason}.") | facts
+        return _outcome(view, text, "mining", "no_node", f"Its group gave no node. {mined['reason']}") | facts
     survivor = view.overlay.survivor(node)
     [card] = view.cards([survivor])
     facts |= {"node": card | {"path": view.path(survivor)}}

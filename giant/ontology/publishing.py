@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from giant.ontology.build_file import AMONG, BUILDS, Build, DamagedBuild, build_path, write_build
-from giant.ontology.changes import count_lost, find_changes, hold_back_if_lossy
+from giant.ontology.changes import check_losses, find_changes
 from giant.ontology.draft import Draft
 from giant.ontology.edition import Edition, History, Tables, make_edition
 from giant.ontology.folder import CACHE, claimed, sync_names
@@ -46,7 +46,7 @@ class Store:
     ) -> dict[str, Any]:
         """Make the draft the ontology, and count what is in it and what changed.
 
-        `blocked` tells the labels of earlier nodes that must go at once, rather than wait to be retired.
+        `blocked` tells, of normalised text, which earlier labels and aliases must go at once.
         """
         with open_ledger(self.folder) as ledger:
             published = read_head(ledger).build
@@ -55,9 +55,7 @@ class Store:
             rejected = read_rejected(ledger)
         history = replace(history, previous=self._open(published, force))
         edition = make_edition(draft, history, number, settings.retire_after, blocked)
-        lost, had = count_lost(edition, history)
-        if not force:
-            hold_back_if_lossy(lost, had, settings.max_lost_share, published)
+        lost = check_losses(edition, history, 1 if force else settings.max_lost_share)
         tables = edition.tables | {
             "changes": find_changes(edition, history),
             "gaps": gap_table(edition),

@@ -7,7 +7,7 @@ import numpy as np
 from giant.errors import InputError
 from giant.ontology.build_file import AMONG
 from giant.ontology.evidence import substitution_evidence, top_queries
-from giant.ontology.model import CHANGES, ITEM_KINDS, STATUSES
+from giant.ontology.model import CHANGES, ITEM_KINDS, SOURCES, STATUSES
 from giant.ontology.overlay import ACCEPTED, PROPOSED, REJECTED, RETIRED, SEED, array_of
 from giant.ontology.search import nearest
 from giant.ontology.view import Json, View
@@ -24,6 +24,7 @@ class Filter:
     max_score: float | None = None
     status: str = "open"  # a status; "open" is proposed and never decided; "any" is all but retired
     changed: bool = False  # only what is new or changed in this build
+    source: str | None = None  # "mined" leaves out the derived parents, which lead the queue by demand
 
 
 def select(view: View, wanted: Filter) -> np.ndarray:
@@ -39,6 +40,8 @@ def select(view: View, wanted: Filter) -> np.ndarray:
     passes[array_of(overlay.merged)] = False
     if wanted.kind:
         passes &= build.array("kind") == _code("kind", wanted.kind, ITEM_KINDS)
+    if wanted.source:
+        passes &= build.array("source") == _code("source", wanted.source, SOURCES)
     if wanted.under:
         passes[: build.size] &= view.tree.hierarchy.subtree(array_of([view.find_node(wanted.under)]))
         passes[build.size :] = False
@@ -67,11 +70,12 @@ def queue(view: View, wanted: Filter, offset: int, limit: int) -> Json:
                 change for (change,) in view.build.rows("SELECT change FROM changes WHERE node = ?", item)
             ]
             queries = [query["text"] for query in top_queries(view.build, view.members(item), _EXAMPLES)]
-            card.update(path=view.path(item), queries=queries)
+            below = view.named(view.tree.children(item)[:_EXAMPLES])  # all that a derived parent has to show
+            card.update(path=view.path(item), queries=queries, top_children=below)
         else:
             reasons = ["added"] if view.build.array("changed")[item] else []
             queries = [example["query"] for example in substitution_evidence(view.build, item)]
-            card.update(path=[], queries=queries[:_EXAMPLES])
+            card.update(path=[], queries=queries[:_EXAMPLES], top_children=[])
         card["reasons"] = reasons + (["doubtful"] if card["score"] < DOUBTFUL else [])
     return page
 

@@ -27,7 +27,7 @@ def search(view: View, text: str, limit: int) -> list[Json]:
     matches = chain(
         ((node, "id") for node in _with_id(view, text.strip())),
         ((node, "name") for node, label in renamed.items() if label == typed),
-        ((node, "name") for node in _with_key(view, name_key(typed))),
+        ((node, "name") for node in _with_name(view, typed)),
         ((node, "query") for node in _with_query(view, typed)),
         ((node, "prefix") for node, label in renamed.items() if label.startswith(typed)),
         ((node, "prefix") for node in _scan(view, "names", ["\t" + typed])),
@@ -60,9 +60,12 @@ def _with_id(view: View, id: str) -> list[int]:
     return [found[0]] if found and found[0] < view.build.size else []
 
 
-def _with_key(view: View, key: str) -> list[int]:
-    query = "SELECT node FROM names WHERE key = ? ORDER BY own DESC, node"
-    return [node for (node,) in view.build.rows(query, key)]
+def _with_name(view: View, typed: str) -> list[int]:
+    """The label as it was typed comes before its other spellings: "tent" before the category "Tents"."""
+    query = """SELECT node, label FROM names JOIN nodes USING (node)
+        WHERE names.key = ? ORDER BY own DESC, node"""
+    found = view.build.rows(query, name_key(typed))
+    return [node for node, _ in sorted(found, key=lambda row: normalize(row[1]) != typed)]
 
 
 def _with_query(view: View, text: str) -> list[int]:

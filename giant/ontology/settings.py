@@ -16,5 +16,5 @@ class StoreSettings(Settings):
         default=0.3,
         ge=0,
         le=1,
-        description="Hold back a build in which a larger share of nodes lose their evidence.",
+        description="Hold back a build that loses a larger share of its evidence.",
     )

@@ -10,7 +10,9 @@ from giant.ontology.formats.spreadsheet import unguard
 from giant.ontology.journal import this_user
 from giant.ontology.reading import Conflict, Decision, Ontology
 from giant.ontology.view import Json, View
+from giant.progress import log
 from giant.tables import read_table
+from giant.text.normalize import normalize
 
 _NAMES = {"id": ["编号"], "decision": ["action", "决定", "操作"], "value": ["值"]}
 _SPELLINGS = {
@@ -28,10 +30,12 @@ def decide_from(
     table = read_table(Path(path), ["id", "decision"], ["value", "status"], names=_NAMES, encoding=encoding)
     # A value without a decision is a slip, which is better named than skipped.
     table = table[(table["decision"] != "") | (table["value"] != "")].map(unguard)
+    if table.empty:
+        log.warning("%s holds no decision. Only its decision and value columns are read.", path)
     restored = _restore_numbers(ontology.view(), [*table["id"], *table["value"]])
     decisions = []
     for row, id, word, value, _ in table.itertuples():
-        decision = _SPELLINGS.get(word.lower(), word.lower())
+        decision = _SPELLINGS.get(normalize(word), normalize(word))
         value = value if decision == "rename" else restored.get(value, value)
         decisions.append(Decision(restored.get(id, id), decision, value, place=f"{path}, row {row}"))
     _check_not_overtaken(ontology, decisions, table["status"].tolist(), who)

@@ -1,12 +1,19 @@
+import shutil
+
 import pytest
 
 from tests.ontology.drafting import publish, shop
 
 
 @pytest.fixture
-def folder(tmp_path):
-    """A small shop's ontology, built once."""
-    folder = tmp_path / "ontology"
+def folder(built_shop, tmp_path):
+    """A small shop's ontology after its first build."""
+    return shutil.copytree(built_shop, tmp_path / "ontology")
+
+
+@pytest.fixture(scope="session")
+def built_shop(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shop")
     publish(
         folder,
         shop(),

@@ -64,7 +64,7 @@ def test_gaps_explain_diff_and_rollback(folder, giant):
 
 def test_an_edited_export_goes_back_and_can_be_undone(folder, giant):
     before = statuses_of(folder)
-    path = edited_export(folder, {"sofa": ("Accept ", ""), "settee → sofa": ("reject", "")})
+    path = edited_export(folder, {"sofa": ("Ａccept ", ""), "settee → sofa": ("reject", "")})
     assert giant("decide", folder, path, "--who", "ann", "--json").lines[0]["decided"] == 2
     assert statuses_of(folder)["sofa"] == "accepted"
     assert "settee → sofa" in giant("show", folder, "--decisions").stdout

@@ -166,6 +166,13 @@ def test_a_build_that_loses_much_evidence_is_held_back_unless_forced(folder):
     assert publish(folder, [], force=True)["build"] == 3
 
 
+def test_a_log_cut_in_half_is_held_back_though_its_queries_are_all_there(tmp_path):
+    titles = [f"Title {n}" for n in range(200)]
+    publish(tmp_path, [node("saw", titles=titles), node("bed", titles=titles)])
+    with pytest.raises(GiantError, match="50% less evidence"):
+        publish(tmp_path, [node("saw", titles=titles[:100]), node("bed", titles=titles[:100])], force=False)
+
+
 def test_merged_nodes_have_not_lost_their_evidence(tmp_path):
     publish(tmp_path, [node(word) for word in "abcdef"])
     assert publish(tmp_path, [node("a", queries=list("abcdef"))], force=False)["lost_evidence"] == 0

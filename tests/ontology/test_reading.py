@@ -89,6 +89,7 @@ def test_the_queue_puts_doubt_and_demand_first_and_never_asks_twice(folder):
     ontology = Ontology(folder)
     first, second, third = ontology.queue(limit=3)["items"]
     assert labels([first, second, third]) == ["cordless hammer drill", "hammer drill", "settee → sofa"]
+    assert labels(second["top_children"]) == ["cordless hammer drill"]
     assert (first["reasons"], first["queries"]) == (["added", "doubtful"], ["cordless hammer drill"])
     decide(
         folder, ("cordless hammer drill", "accept"), ("acme", "rename", "Acme"), ("couch", "merge", "sofa")
@@ -166,7 +167,7 @@ def test_unclicked_queries_come_with_their_nearest_node(folder):
         ("Hamer  DRILL", "ontology", None, "hammer drill"),
         ("couch", "ontology", None, "sofa"),
         ("acme", "review", "rejected", "acme"),
-        ("return policy", "mining", "not a concept", None),
+        ("return policy", "mining", "no_node", None),
         ("red sofa", "grouping", "no_click", None),
         ("never typed", "reading", "not_in_log", None),
         ("mail jo@example.com", "privacy", "private", None),
@@ -181,4 +182,5 @@ def test_explain_tells_where_a_query_ended(folder, query, stage, reason, label):
 
 def test_explain_names_the_rules_that_may_have_dropped_a_query(folder):
     assert "10 had too few distinct users" in Ontology(folder).explain("never typed")["message"]
+    assert "not a concept" in Ontology(folder).explain("return policy")["message"]
     assert screen("cheap guns", {"privacy": {"block": ["gun"]}}) == "blocked"
