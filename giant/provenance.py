@@ -3,10 +3,11 @@
 import glob
 import hashlib
 from collections.abc import Iterable
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import giant
+
 from giant.config import Config, Inputs
 from giant.errors import InputError
 from giant.learning.weights import BUNDLED, WEIGHTS
@@ -54,7 +55,7 @@ def describe_run(inputs: Inputs, config: Config) -> dict[str, Any]:
     models = {folder.name: folder for folder in sorted(BUNDLED.iterdir())}
     models["phrases"] = config.phrases.model or models["phrases"]
     return {
-        "version": giant.__version__,
+        "version": version("giant-ontology"),
         "inputs": [{"role": role, "file": str(path), "sha256": _digest(path)} for role, path in files],
         "config": config.model_dump(mode="json"),
         "models": {name: _digest(folder / WEIGHTS) for name, folder in models.items()},

@@ -6,6 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from giant.phrases.groups import TITLES, read_groups
+from giant.phrases.corpus import analyse
+from giant.phrases.counts import count_titles
+from giant.phrases.patterns import SEED_PATTERNS, Patterns, Wording
+from giant.phrases.training import Teacher
+from giant.text.analysis import Analyzer
 from giant.text.normalize import normalize
 from pipelines.holdout import training_log, without_test_groups
 
@@ -50,7 +55,9 @@ def labelled_groups(data: Path) -> pd.DataFrame:
     return without_test_groups(groups, data)[["queries", "titles", "kind", "phrase", "source"]]
 
 
-def log_titles(data: Path, names: tuple[str, ...] = LOGS) -> pd.DataFrame:
-    """Every title of the logs, as a group with an empty query, for the counts that the model remembers."""
-    titles = pd.concat([training_log(data, name).title for name in names]).unique()
-    return pd.DataFrame({"queries": [["-"]] * len(titles), "titles": [[title] for title in titles]})
+def teacher_for(data: Path, analyzer: Analyzer, logs: tuple[str, ...] = LOGS) -> Teacher:
+    """A teacher whose models remember the words and pairs that recur in these logs' titles."""
+    titles = pd.concat([training_log(data, name).title for name in logs]).unique()
+    groups = pd.DataFrame({"queries": [["-"]] * len(titles), "titles": [[title] for title in titles]})
+    remembered = count_titles(analyse(groups, analyzer, Wording((), ()))).at_least(2)
+    return Teacher(analyzer, Patterns(SEED_PATTERNS), remembered)

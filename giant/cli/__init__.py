@@ -1,6 +1,8 @@
 """The `giant` command. Each command has a file of its own, and imports its work only when it runs."""
 
+import gc
 import logging
+import os
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -46,6 +48,9 @@ def _giant(
 
 
 def main() -> None:
+    # On a busy machine, OpenMP threads that spin while they wait make small networks ten times slower.
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+    gc.set_threshold(200_000)  # millions of short-lived lists and hardly a cycle among them
     handler = logging.StreamHandler()
     if not sys.stderr.isatty():
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))

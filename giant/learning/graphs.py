@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from dataclasses import dataclass
 from functools import cache
 from types import ModuleType
@@ -14,10 +15,13 @@ os.environ.setdefault("DGLBACKEND", "pytorch")
 # GraphBolt is compiled for a few old releases of torch and refuses the rest; nothing here uses it.
 sys.modules.setdefault("dgl.graphbolt", ModuleType("dgl.graphbolt"))
 
-import dgl
-from dgl.nn import RelGraphConv
+import dgl  # noqa: E402
+from dgl.nn import RelGraphConv  # noqa: E402
 
 __all__ = ["RelGraphConv", "TypedGraph", "graph_device"]
+
+# A one-word query with no title has no edges, and that is fine.
+warnings.filterwarnings("ignore", "The input graph for the user-defined edge function")
 
 
 @cache

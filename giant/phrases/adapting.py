@@ -1,7 +1,6 @@
 """Fitting a phrase model to one site, from its log and any labelled groups."""
 
 import copy
-from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -17,12 +16,13 @@ from giant.phrases.model import PhraseModel
 from giant.phrases.patterns import SEED_PATTERNS, Patterns, Wording
 from giant.phrases.scoring import loose_form, score_phrases
 from giant.phrases.settings import PhraseSettings
-from giant.phrases.training import prepare, teach, train_model
+from giant.phrases.training import Teacher, teach
 from giant.phrases.weak_labels import weak_labels
 from giant.text.analysis import Analyzer
 
 LOG_GROUPS = 20_000  # the most clicked; more would only take longer
 FROM_NOTHING = 100  # labels needed to train without a model
+WEAK_BESIDE_GIVEN = 1000
 HELD_OUT = 0.2
 TO_SCORE = 50  # with fewer labelled groups, the score is taken on weak labels
 KEPT = 0.3  # the old weights' share in the new ones, which is what keeps other domains from being forgotten
@@ -30,33 +30,31 @@ TRUSTED = 0.6  # the model's own answers are rehearsed above this score
 COLUMNS = ["queries", "titles", "kind", "phrase"]
 
 
-@dataclass(frozen=True)
-class Trainer:
-    start: PhraseModel | None
-    analyzer: Analyzer
-    patterns: Patterns
-    remembered: Counts
+def _adapted(start: PhraseModel, teacher: Teacher, labels: pd.DataFrame) -> PhraseModel:
+    torch.manual_seed(0)
+    network = teach(copy.deepcopy(start.network), [teacher.course(labels)], 3, 2e-3, "adapting")
+    before = copy.deepcopy(start.network)
+    before.words.admit(network.words.keys)
+    with torch.no_grad():
+        for new, old in zip(network.parameters(), before.parameters(), strict=True):
+            new.lerp_(old.to(new), KEPT)
+    return PhraseModel(network, start.ranker, teacher.patterns, teacher.remembered)
 
-    def train(self, given: pd.DataFrame, weak: pd.DataFrame) -> PhraseModel:
-        if self.start is None:
-            labels = pd.concat([given, weak], ignore_index=True)
-            if len(labels) < FROM_NOTHING:
-                raise InputError(
-                    f"Training from nothing needs {FROM_NOTHING} labels, and the data gives {len(labels)}. "
-                    "Give a larger log, or leave out --from-scratch."
-                )
-            return train_model(labels, self.analyzer, self.patterns, self.remembered)
-        # People's labels are repeated so that a large log does not drown them.
-        repeats = min(4, max(1, len(weak) // max(len(given), 1), 200 // max(len(given), 1)))
-        weak = weak.head(max(2000, 2 * len(given))) if len(given) else weak
-        labels = pd.concat([*[given] * repeats, weak], ignore_index=True)
-        torch.manual_seed(0)
-        lessons = prepare(labels, self.analyzer, self.patterns, self.remembered)
-        network = teach(copy.deepcopy(self.start.network), lessons, 3, 1.5e-3, "adapting")
-        with torch.no_grad():
-            for new, old in zip(network.parameters(), self.start.network.parameters(), strict=True):
-                new.lerp_(old.to(new), KEPT)
-        return replace(self.start, network=network, patterns=self.patterns, remembered=self.remembered)
+
+def _trained(
+    start: PhraseModel | None, teacher: Teacher, given: pd.DataFrame, weak: pd.DataFrame
+) -> PhraseModel:
+    if len(given):  # a large log must not drown people's labels
+        weak = weak.head(max(WEAK_BESIDE_GIVEN, len(given)))
+    if start:
+        repeats = min(4, 1 + len(weak) // (2 * len(given) + 1))
+        return _adapted(start, teacher, pd.concat([*[given] * repeats, weak]))
+    if len(given) + len(weak) < FROM_NOTHING:
+        raise InputError(
+            f"Training from nothing needs {FROM_NOTHING} labels, and the data gives {len(given) + len(weak)}. "
+            "Give a larger log, or leave out --from-scratch."
+        )
+    return teacher.train(pd.concat([given, weak]))
 
 
 def _reconciled(weak: pd.DataFrame, mined: pd.DataFrame) -> pd.DataFrame:
@@ -78,20 +76,20 @@ def _reconciled(weak: pd.DataFrame, mined: pd.DataFrame) -> pd.DataFrame:
 
 def _from_log(
     log: pd.DataFrame, start: PhraseModel | None, analyzer: Analyzer, settings: PhraseSettings
-) -> tuple[Trainer, pd.DataFrame]:
+) -> tuple[Teacher, pd.DataFrame]:
     patterns, remembered = (
         (start.patterns, start.remembered) if start else (Patterns(SEED_PATTERNS), Counts())
     )
     if log.empty:
-        return Trainer(start, analyzer, patterns, remembered), pd.DataFrame(columns=COLUMNS)
+        return Teacher(analyzer, patterns, remembered), pd.DataFrame(columns=COLUMNS)
     log = log.head(LOG_GROUPS)
     corpus = analyse(log, analyzer, Wording(settings.patterns, settings.stop_words))
     patterns = bootstrap(log, patterns)
     labels = weak_labels(corpus, log.category, Context.of(corpus, patterns, remembered))
     if start:
         labels = _reconciled(labels, mine_groups(log, analyzer, settings, start))
-    trainer = Trainer(start, analyzer, patterns, remembered + count_titles(corpus).at_least(2))
-    return trainer, log.join(labels, how="inner")[COLUMNS]
+    teacher = Teacher(analyzer, patterns, remembered + count_titles(corpus).at_least(2))
+    return teacher, log.join(labels, how="inner")[COLUMNS]
 
 
 def fit_to_site(
@@ -105,7 +103,7 @@ def fit_to_site(
 
     `log` has a row for each group (queries, titles, category), and `given` the labelled groups.
     """
-    trainer, weak = _from_log(log, start, analyzer, settings)
+    teacher, weak = _from_log(log, start, analyzer, settings)
     given = given[COLUMNS].reset_index(drop=True)
     labelled = {query.lower() for queries in given.queries for query in queries}
     weak = weak.loc[[labelled.isdisjoint(queries) for queries in weak.queries]].sample(frac=1, random_state=0)
@@ -115,7 +113,7 @@ def fit_to_site(
     pool = given if on_given else weak
     held_out = pool.sample(int(HELD_OUT * len(pool)), random_state=0)
     rest = pool.drop(held_out.index)
-    model = trainer.train(rest, weak) if on_given else trainer.train(given, rest)
+    model = _trained(start, teacher, rest, weak) if on_given else _trained(start, teacher, given, rest)
 
     def score(scored: PhraseModel | None) -> dict[str, float | None] | None:
         if scored is None or held_out.empty:
@@ -126,10 +124,10 @@ def fit_to_site(
     report = {
         "labelled": len(given),
         "weak_labels": len(weak),
-        "new_patterns": [pattern for pattern in trainer.patterns.patterns if pattern not in known],
+        "new_patterns": [pattern for pattern in teacher.patterns.patterns if pattern not in known],
         "scored_on": "labelled groups" if on_given else "weak labels",
         "before": score(start),
         "after": score(model),
     }
     # People's labels are too dear to leave a fifth of them unused.
-    return (trainer.train(given, weak) if on_given and len(held_out) else model), report
+    return (_trained(start, teacher, given, weak) if on_given and len(held_out) else model), report

@@ -11,7 +11,7 @@ from giant.phrases.groups import QUERIES
 from giant.phrases.patterns import Patterns
 
 # What a hashed count counts; a pair of neighbours in a title is counted under the hash of the two.
-IN_QUERY, ENDS_QUERY, ENDS_TITLE, QUERY_PAIR, SEARCHED = range(5)
+IN_QUERY, ENDS_QUERY, OPENS_TITLE, ENDS_TITLE, QUERY_PAIR, SEARCHED = range(6)
 
 
 def squeeze(text: str) -> str:
@@ -67,7 +67,11 @@ def count_titles(corpus: Corpus) -> Counts:
     counts = np.bincount(words, minlength=len(vocabulary)).tolist()
     return _counted(
         Counter({word: count for word, count in zip(vocabulary, counts, strict=True) if count}),
-        [_pairs(word_hashes, last), mix(word_hashes[last], ENDS_TITLE)],
+        [
+            _pairs(word_hashes, last),
+            mix(word_hashes[np.roll(last, 1)], OPENS_TITLE),
+            mix(word_hashes[last], ENDS_TITLE),
+        ],
     )
 
 

@@ -8,13 +8,14 @@ from scipy.special import log_softmax
 
 from giant.phrases.arrays import hashes, mix, places, ranges
 from giant.phrases.context import Context
-from giant.phrases.counts import SEARCHED, squeeze
+from giant.phrases.counts import ENDS_QUERY, IN_QUERY, SEARCHED, squeeze
+from giant.phrases.occurrences import WORDS
 from giant.phrases.proposals import Proposals
 from giant.phrases.shortlist import PAIR_LEVELS
+from giant.text.analysis import TAGS
 from giant.text.stopwords import STOP_WORDS
 
-MEASURES = 46
-CLUE_BUCKETS = 1 << 15
+MEASURES = 51
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,11 @@ def _measures(
     untitled = graph.count(graph.found.in_title) == 0
     in_query, in_title, _, title_pairs, query_pairs = np.moveaxis(proposals.pair_levels % PAIR_LEVELS, -1, 0)
     candidate, node = dropped
+    anchors = np.where(real, graph.anchor[nodes], WORDS)
+    lost = content[node] & ~(anchors[candidate] == graph.anchor[node, None]).any(1)  # and not respelt
+    rising = np.sort(anchors, 1)
+    last = nodes[np.arange(size), lengths - 1]
+    last_hashes = graph.hashed[last]
     return [
         whole / 4,
         (whole - np.maximum.reduceat(whole, proposals.starts[:-1])[proposals.group]) / 4,
@@ -104,6 +110,11 @@ def _measures(
         np.where(real, logits[nodes], 8).min(1).clip(-8, 8) / 4,
         *proposals.sources.T,
         lengths / 4,
+        np.bincount(candidate, lost, size),
+        ((rising[:, 1:] == rising[:, :-1]) & (rising[:, 1:] < WORDS)).sum(1),  # two spellings of one word
+        (real & (anchors == WORDS) & content[nodes]).sum(1),
+        context.counts[mix(last_hashes, ENDS_QUERY)] / (context.counts[mix(last_hashes, IN_QUERY)] + 1),
+        np.isin(graph.found.tag[graph.first[last]], [TAGS.index("NOUN"), TAGS.index("PROPN")]),
         (real & ~graph.in_lead[nodes]).sum(1),
         (real & ~content[nodes]).sum(1),
         (real & untitled[nodes]).sum(1) / 2,
@@ -128,7 +139,7 @@ def _bags(owners: int, *clues: tuple[np.ndarray, np.ndarray]) -> tuple[np.ndarra
     owner = np.concatenate([owner for owner, _ in clues])
     keys = np.concatenate([mix(keys, sort) for sort, (_, keys) in enumerate(clues)]).astype(np.int64)
     order = np.argsort(owner, kind="stable")
-    return keys[order] * CLUE_BUCKETS >> 32, np.searchsorted(owner[order], np.arange(owners))
+    return keys[order], np.searchsorted(owner[order], np.arange(owners))
 
 
 def _clues(
@@ -159,13 +170,22 @@ def _clues(
 def _query_clues(proposals: Proposals) -> tuple[np.ndarray, np.ndarray]:
     graph, each = proposals.graph, np.arange(len(proposals.graph.groups))
     group, hashed, queries = graph.group, graph.hashed, graph.lead_texts
-    late = ~graph.in_lead & np.append(
-        np.diff(graph.found.text[graph.first]) != 0, True
-    )  # often a site's name
+    pairs = [
+        (n, query[at : at + 2])
+        for n, query in enumerate(queries)
+        if not query.isascii()
+        for at in range(len(query))
+    ]
+    owner = np.array([n for n, _ in pairs], np.int64)
+    titled = (
+        ~graph.in_lead & ~np.array([*map(str.isascii, queries)])[group]
+    )  # sites' names tell much in Chinese
     return _bags(
         len(each),
         (group[graph.in_lead], hashed[graph.in_lead]),
-        (group[late], hashed[late]),
+        (group[titled], hashed[titled]),
+        (owner, hashes(pair for _, pair in pairs)),
+        (owner, hashes(pair[0] for _, pair in pairs)),
         *(
             (each, hashes(query[end] for query in queries))
             for end in (np.s_[:1], np.s_[:4], np.s_[-1:], np.s_[-2:])

@@ -2,12 +2,14 @@
 
 import json
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 import torch
 
 from giant.learning.graphs import graph_device
+from giant.learning.workers import in_parallel
 from giant.phrases.arrays import ranks
 from giant.phrases.context import Context
 from giant.phrases.corpus import Corpus, analyse
@@ -21,7 +23,6 @@ from giant.phrases.proposals import Proposals, propose
 from giant.phrases.settings import PhraseSettings
 from giant.phrases.spans import Spans, find_spans
 from giant.phrases.surface import write_phrases
-from giant.progress import track
 from giant.text.analysis import Analyzer
 
 BATCH = 400
@@ -45,7 +46,7 @@ class Batch:
 
 def _packed(values: np.ndarray, starts: np.ndarray) -> list[bytes]:
     whole, ends = values.astype(np.uint8).tobytes(), starts.tolist()
-    return [whole[start:end] for start, end in zip(ends, ends[1:], strict=False)]
+    return [whole[start:end] for start, end in pairwise(ends)]
 
 
 def _word_graphs(proposals: Proposals, winners: np.ndarray) -> dict[str, list]:
@@ -56,7 +57,7 @@ def _word_graphs(proposals: Proposals, winners: np.ndarray) -> dict[str, list]:
     arcs = np.column_stack([local[source], local[target], np.where(kind == MODIFIER, DEPENDENCY, kind)])
     words, starts = graph.spelt.tolist(), graph.starts.tolist()
     return {
-        "words": [" ".join(words[start:end]) for start, end in zip(starts, starts[1:], strict=False)],
+        "words": [" ".join(words[start:end]) for start, end in pairwise(starts)],
         "probabilities": _packed(np.round(127.5 + 127.5 * np.tanh(proposals.word_logits / 2)), graph.starts),
         "tour": _packed(local[tours[tours >= 0]], np.cumsum([0, *(tours >= 0).sum(1)])),
         "arcs": _packed(arcs, 3 * np.searchsorted(graph.group[source], np.arange(len(starts)))),
@@ -104,19 +105,23 @@ def rank(model: PhraseModel, proposals: Proposals, context: Context) -> pd.DataF
 
 def mine_partition(model: PhraseModel, corpus: Corpus, groups: np.ndarray, context: Context) -> pd.DataFrame:
     """The results of some of the corpus's groups, indexed by group."""
+
+    def mine_batch(some: np.ndarray) -> pd.DataFrame:
+        batch = Batch.of(corpus, some, context)
+        return rank(model, propose(model.network, batch.graph, batch.spans, batch.inputs, context), context)
+
     lengths = corpus.tokens.lengths[corpus.leads[groups]]
-    wordless = groups[lengths == 0]
-    results = [pd.DataFrame(_WORDLESS, index=wordless, dtype=object)]
+    wordless = pd.DataFrame(_WORDLESS, index=groups[lengths == 0], dtype=object)
     by_length = groups[np.argsort(lengths, kind="stable")][
         len(wordless) :
     ]  # like lengths need little padding
+    batches = [by_length[start : start + BATCH] for start in range(0, len(by_length), BATCH)]
     model.network.to(graph_device())
-    for start in track(range(0, len(by_length), BATCH), "mining"):
-        batch = Batch.of(corpus, by_length[start : start + BATCH], context)
-        results.append(
-            rank(model, propose(model.network, batch.graph, batch.spans, batch.inputs, context), context)
-        )
-    return pd.concat(results).loc[groups].astype({"score": float})
+    return (
+        pd.concat([wordless, *in_parallel(mine_batch, batches, "mining")])
+        .loc[groups]
+        .astype({"score": float})
+    )
 
 
 def mine_groups(

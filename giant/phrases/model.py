@@ -9,6 +9,7 @@ import torch
 from torch import nn
 
 from giant.errors import InputError
+from giant.learning.embedding import FrequentEmbedding
 from giant.learning.weights import BUNDLED, load_weights, save_weights
 from giant.phrases.counts import Counts
 from giant.phrases.patterns import Patterns
@@ -53,5 +54,8 @@ class PhraseModel:
         )
         model = cls(RGCN(), Ranker(), Patterns(about["patterns"]), counts)
         modules = model._modules().eval()
+        for name, module in modules.named_modules():
+            if isinstance(module, FrequentEmbedding):
+                module.admit(torch.from_numpy(arrays[f"{name}.keys"]))
         modules.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
         return model

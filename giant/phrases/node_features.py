@@ -8,16 +8,16 @@ import torch
 from giant.learning.graphs import TypedGraph
 from giant.phrases.arrays import hashes, least, mix, octaves
 from giant.phrases.context import Context
-from giant.phrases.counts import ENDS_QUERY, ENDS_TITLE, IN_QUERY
+from giant.phrases.counts import ENDS_QUERY, ENDS_TITLE, IN_QUERY, OPENS_TITLE
 from giant.phrases.groups import QUERIES
 from giant.phrases.interaction import ARCS, Interaction
 from giant.phrases.occurrences import LEAD, RESPELT, TITLE, WORDS
 from giant.phrases.spans import Spans
+from giant.text.keys import singular
 from giant.text.stopwords import ASKING_WORDS, FUNCTION_WORDS
 
 LEVELS = 16  # each feature is a small number; larger values count as the last level
-FEATURES = 30
-BUCKETS = 1 << 15
+FEATURES = 33
 
 _NAMES = {
     "nr": 1,
@@ -41,7 +41,7 @@ class NodeInputs:
     group: torch.Tensor
     in_lead: torch.Tensor
     levels: torch.Tensor  # nodes x FEATURES
-    buckets: torch.Tensor  # hashes of the word, its ends, and its pair with the word before
+    keys: torch.Tensor  # hashes of the word, its ends, and its pair with the word before
     vectors: torch.Tensor
 
 
@@ -83,6 +83,7 @@ def _of_words(graph: Interaction, context: Context) -> list[np.ndarray]:
         np.minimum(octaves(in_queries), 7),
         (in_queries > 1) * (1 + 6 * counts[mix(keys, ENDS_QUERY)] // (in_queries + 1)),
         8 * counts[mix(keys, ENDS_TITLE)] // (in_titles + 2),
+        8 * counts[mix(keys, OPENS_TITLE)] // (in_titles + 2),
     ]
 
 
@@ -100,6 +101,14 @@ def _of_first_occurrence(graph: Interaction) -> list[np.ndarray]:
     ]
 
 
+def _singulars_in_titles(graph: Interaction) -> np.ndarray:
+    """How often the titles have each word in either number."""
+    _, same = np.unique(
+        hashes(map(singular, graph.words))[graph.word] | graph.group << 32, return_inverse=True
+    )
+    return np.bincount(same, graph.count(graph.found.in_title)).astype(np.int64)[same].clip(max=4)
+
+
 def _of_all_occurrences(graph: Interaction, spans: Spans) -> list[np.ndarray]:
     found, titled, size = graph.found, graph.found.in_title, len(graph)
     gaps, where = np.unique(found.gap, return_inverse=True)
@@ -111,9 +120,13 @@ def _of_all_occurrences(graph: Interaction, spans: Spans) -> list[np.ndarray]:
     in_titles = graph.count(titled)
     holding = sum(graph.count(found.role == role) > 0 for role in range(TITLE, TITLE + 3))
     titles = (graph.corpus.members[graph.groups, QUERIES:] > 0).sum(1)[graph.group]
+    gain = np.zeros((len(graph.groups), WORDS + 1), np.int64)
+    np.maximum.at(gain, (found.group, found.position), found.gain)
     seen_in = np.where(in_titles > 0, in_title, graph.first)
     return [
         np.minimum(in_titles, 6),
+        gain[graph.group, graph.anchor],
+        _singulars_in_titles(graph),
         4 * titles + holding,
         np.minimum(graph.count((found.role > LEAD) & (found.role < RESPELT)), 2)
         + 3 * np.isin(graph.group, found.group[(found.role > LEAD) & (found.role < RESPELT)]),
@@ -146,15 +159,13 @@ def _of_group(graph: Interaction) -> list[np.ndarray]:
     ]
 
 
-def _buckets(graph: Interaction) -> np.ndarray:
+def _keys(graph: Interaction) -> np.ndarray:
     starts = hashes(word[:3] if word.isascii() else word[0] for word in graph.words)[graph.word]
     ends = hashes(word[-3:] if word.isascii() else word[-1] for word in graph.words)[graph.word]
     before = graph.hashed[graph.node[graph.first - 1]] * (graph.found.position[graph.first] > 0)
     pair = mix(before, graph.hashed) * graph.in_lead
-    return (
-        np.stack([mix(graph.hashed, 0), mix(starts, 1), mix(ends, 2), pair], 1).astype(np.int64) * BUCKETS
-        >> 32
-    )
+    whole = hashes(map(singular, graph.words))[graph.word]
+    return np.stack([mix(whole, 0), mix(starts, 1), mix(ends, 2), pair], 1).astype(np.int64)
 
 
 def node_inputs(graph: Interaction, spans: Spans, context: Context, device: torch.device) -> NodeInputs:
@@ -170,7 +181,7 @@ def node_inputs(graph: Interaction, spans: Spans, context: Context, device: torc
         graph.group,
         graph.in_lead,
         levels,
-        _buckets(graph),
+        _keys(graph),
         context.lexicon.vectors_of(graph.words)[graph.word],
     )
     return NodeInputs(

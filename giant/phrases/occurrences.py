@@ -13,6 +13,7 @@ from giant.phrases.corpus import Corpus
 from giant.phrases.groups import QUERIES, TITLES
 from giant.phrases.spelling import Speller
 from giant.text.normalize import is_chinese
+from giant.text.stopwords import ASKING_WORDS
 
 WORDS = 32  # of a text; with this a group's graph has under 256 nodes
 
@@ -33,6 +34,7 @@ class Occurrences:
     tag: np.ndarray
     relation: np.ndarray
     head: np.ndarray  # how many places on its head is; 0 for none
+    gain: np.ndarray  # in a respelt query, how much likelier the word is than the one typed
 
     @cached_property
     def in_title(self) -> np.ndarray:
@@ -71,6 +73,7 @@ def gather(corpus: Corpus, groups: np.ndarray) -> tuple[list[str], Occurrences]:
         syntax.tags[token],
         syntax.relations[token],
         step,
+        np.zeros_like(step),
     )
     return [tokens.vocabulary[number] for number in distinct.tolist()], found
 
@@ -95,8 +98,8 @@ def near_spellings(words: list[str], found: Occurrences) -> Spellings:
 
 def _respelt_queries(
     words: list[str], found: Occurrences, spellings: Spellings, speller: Speller
-) -> dict[int, list[tuple[int, str]]]:
-    """For each group whose main query seems misspelt: the words as meant, each with its old position."""
+) -> dict[int, list[tuple[int, str, float]]]:
+    """For each group whose main query seems misspelt: the words as meant, with old position and gain."""
     near: dict[int, dict[int, list[str]]] = defaultdict(dict)
     for group, place, other in zip(
         *(a.tolist() for a in (spellings.group, spellings.position, spellings.other)), strict=True
@@ -117,45 +120,34 @@ def _respelt_queries(
     for (group, doubted), (start, end, title_start, title_end) in zip(
         near.items(), starts.tolist(), strict=True
     ):
-        query, titles = spelt[start:end], set(spelt[title_start:title_end])
-        meant: list[tuple[str, ...]] = [(word,) for word in query]
-        for place, others in sorted(doubted.items()):
-            if meant[place] == (query[place],) and query[place] not in titles:
-                meant[place] = speller.respell(query, place, sorted(others), titles)
-                for first in (
-                    place - 1,
-                    place,
-                ):  # "dish wisher" and "screw driver" are one word in the titles
-                    if (
-                        0 <= first < len(query) - 1
-                        and (whole := "".join(meant[first] + meant[first + 1])) in titles
-                        and meant[first]
-                        and meant[first + 1]
-                    ):
-                        meant[first : first + 2] = (whole,), ()
-        if meant != [(word,) for word in query]:
-            respelt[group] = [(place, word) for place, some in enumerate(meant) for word in some][:WORDS]
+        query = spelt[start:end]
+        meant = speller.respell(query, doubted, set(spelt[title_start:title_end]))
+        if [some for _, some in meant] != [(word,) for word in query]:
+            respelt[group] = [
+                (place, word, gain) for place, (gain, some) in enumerate(meant) for word in some
+            ][:WORDS]
     return respelt
 
 
 def with_suggestions(
     words: list[str], found: Occurrences, spellings: Spellings, speller: Speller
 ) -> tuple[list[str], Occurrences]:
-    """Add words that a phrase may need and no text has: respelt queries, and 的 for Chinese groups."""
+    """Add words that a phrase may need and no text has: respelt queries, 的, and "that" for a question."""
     numbers = dict(zip(words, range(len(words)), strict=True))
     rows = [
-        (group, RESPELT, numbers.setdefault(word, len(numbers)), place)
+        (group, RESPELT, numbers.setdefault(word, len(numbers)), place, 1 + 2 * gain)
         for group, meant in _respelt_queries(words, found, spellings, speller).items()
-        for place, word in meant
+        for place, word, gain in meant
     ]
-    chinese = np.fromiter(map(is_chinese, words), bool, len(words))[found.word] & (found.role == LEAD)
-    rows += [
-        (group, PARTICLE, numbers.setdefault("的", len(numbers)), 0)
-        for group in np.unique(found.group[chinese]).tolist()
-    ]
-    group, role, word, position = np.array(rows, np.int64).reshape(-1, 4).T
+    for particle, needs in (("的", is_chinese), ("that", ASKING_WORDS.__contains__)):
+        needed = np.fromiter(
+            (needs(w) and w.isascii() == particle.isascii() for w in words), bool, len(words)
+        )
+        for group in np.unique(found.group[needed[found.word] & (found.role == LEAD)]).tolist():
+            rows.append((group, PARTICLE, numbers.setdefault(particle, len(numbers)), 0, 0))
+    group, role, word, position, gain = np.array(rows).astype(np.int64).reshape(-1, 5).T
     blank = np.zeros_like(group)
-    added = Occurrences(group, role, word, position, blank - 1, blank, blank, blank)
+    added = Occurrences(group, role, word, position, blank - 1, blank, blank, blank, gain)
     order = np.argsort(np.concatenate([found.text, added.text]), kind="stable")
     both = {
         f.name: np.concatenate([getattr(found, f.name), getattr(added, f.name)])[order] for f in fields(found)

@@ -4,34 +4,31 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from giant.phrases.evidence import CLUE_BUCKETS, MEASURES, Evidence
+from giant.learning.embedding import FrequentEmbedding
+from giant.phrases.evidence import MEASURES, Evidence
 from giant.phrases.groups import KINDS
 
 WIDTH = 64
 CLUE_WIDTH = 8
 CLUE_DROPOUT = 0.4
+CLUE_SCALE = 0.2
 
 
 class Ranker(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.clues = nn.EmbeddingBag(CLUE_BUCKETS, CLUE_WIDTH, mode="sum")
-        self.query_clues = nn.EmbeddingBag(CLUE_BUCKETS, len(KINDS), mode="sum")
+        self.clues = FrequentEmbedding(CLUE_WIDTH, CLUE_DROPOUT, CLUE_SCALE)
+        self.query_clues = FrequentEmbedding(len(KINDS), CLUE_DROPOUT, 1.0)
         self.candidate = nn.Sequential(nn.Linear(MEASURES + CLUE_WIDTH, WIDTH), nn.ReLU())
         self.compare = nn.Sequential(nn.Linear(2 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 1))
         self.whole = nn.Linear(WIDTH, 1 + len(KINDS))
         self.trust = nn.Parameter(torch.tensor([2.0, 0.7]))  # in the R-GCN's phrase and in its kind
         self.temperatures: torch.Tensor
         self.register_buffer("temperatures", torch.ones(2))
-        nn.init.zeros_(self.clues.weight)
-        nn.init.zeros_(self.query_clues.weight)
-
-    def _bag(self, table: nn.EmbeddingBag, clues: torch.Tensor, starts: torch.Tensor) -> torch.Tensor:
-        return table(clues, starts, functional.dropout(torch.ones(len(clues)), CLUE_DROPOUT, self.training))
 
     def forward(self, evidence: Evidence) -> tuple[torch.Tensor, torch.Tensor]:
         """Log-probabilities of groups x (1 + candidates), where column 0 is "none of them", and of the kinds."""
-        clues = self._bag(self.clues, evidence.clues, evidence.clue_starts)
+        clues = self.clues(evidence.clues, evidence.clue_starts)
         states = self.candidate(torch.cat([evidence.measures, clues], 1))
         starts = (evidence.place == 0).nonzero()[:, 0]
         rivals = functional.embedding_bag(torch.arange(len(states)), states, starts, mode="max")
@@ -41,5 +38,5 @@ class Ranker(nn.Module):
         table[:, 0] = whole[:, 0] - 2
         table[evidence.group, 1 + evidence.place] = scores + self.trust[0] * evidence.measures[:, 0]
         kinds = whole[:, 1:] + self.trust[1] * evidence.kinds
-        kinds = kinds + self._bag(self.query_clues, evidence.query_clues, evidence.query_clue_starts)
+        kinds = kinds + self.query_clues(evidence.query_clues, evidence.query_clue_starts)
         return (table / self.temperatures[0]).log_softmax(1), (kinds / self.temperatures[1]).log_softmax(1)

@@ -6,18 +6,20 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from giant.learning.embedding import FrequentEmbedding
 from giant.learning.graphs import RelGraphConv
 from giant.phrases.groups import KINDS
 from giant.phrases.interaction import ARCS
 from giant.phrases.lexicon import VECTOR_SIZE
-from giant.phrases.node_features import BUCKETS, FEATURES, LEVELS, NodeInputs
+from giant.phrases.node_features import FEATURES, LEVELS, NodeInputs
 from giant.phrases.shortlist import PAIR_FEATURES, PAIR_LEVELS
 
 WIDTH = 64
 LAYERS = 3
 WORD_WIDTH = 16
 WORD_DROPOUT = 0.3
-DROPOUT = 0.1
+WORD_SCALE = 0.3
+DROPOUT = 0.2
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class _Pool:
         self._starts = torch.searchsorted(
             inputs.group[self._nodes], torch.arange(inputs.groups).to(self._nodes)
         )
+        self.last = self._nodes[self._starts.roll(-1) - 1]
 
     def __call__(self, states: torch.Tensor, mode: str) -> torch.Tensor:
         return functional.embedding_bag(self._nodes, states, self._starts, mode=mode)
@@ -65,30 +68,28 @@ class RGCN(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.levels = nn.EmbeddingBag(FEATURES * LEVELS, WIDTH, mode="sum")
-        self.buckets = nn.EmbeddingBag(BUCKETS, WORD_WIDTH, mode="sum")
+        self.words = FrequentEmbedding(WORD_WIDTH, WORD_DROPOUT, WORD_SCALE)
         self.meaning = nn.Linear(WORD_WIDTH + VECTOR_SIZE, WIDTH)
         self.layers = nn.ModuleList(_Layer() for _ in range(LAYERS))
         self.norm = nn.LayerNorm(WIDTH)
-        self.summary = nn.Sequential(nn.Linear(2 * WIDTH, WIDTH), nn.ReLU())
+        self.summary = nn.Sequential(nn.Linear(3 * WIDTH, WIDTH), nn.ReLU())
         self.word = nn.Linear(WIDTH, 1)
         self.kind = nn.Linear(WIDTH, len(KINDS))
         self.leave, self.enter = nn.Linear(WIDTH, WIDTH // 2), nn.Linear(WIDTH, WIDTH // 2)
         self.pair = nn.EmbeddingBag(PAIR_FEATURES * PAIR_LEVELS, 1, mode="sum")
-        for table, spread in ((self.levels, 0.12), (self.buckets, 0.02), (self.pair, 0.01)):
+        for table, spread in ((self.levels, 0.12), (self.pair, 0.01)):
             nn.init.normal_(table.weight, std=spread)
 
     def forward(self, inputs: NodeInputs) -> Reading:
         # Whole words are hidden in training, so that the network also reads words that it has never seen.
-        seen = functional.dropout(
-            torch.ones_like(inputs.buckets, dtype=torch.float32), WORD_DROPOUT, self.training
-        )
+
         vectors = functional.dropout1d(inputs.vectors, DROPOUT, self.training)
-        words = torch.cat([self.buckets(inputs.buckets, per_sample_weights=seen), vectors], 1)
+        words = torch.cat([self.words(inputs.keys), vectors], 1)
         states, pool = self.levels(inputs.levels) + self.meaning(words), _Pool(inputs)
         for layer in self.layers:
             states = layer(states, inputs, pool)
         states = self.norm(states)
-        summaries = self.summary(torch.cat([pool(states, "mean"), pool(states, "max")], 1))
+        summaries = self.summary(torch.cat([pool(states, "mean"), pool(states, "max"), states[pool.last]], 1))
         return Reading(states, summaries, self.word(states)[:, 0], self.kind(summaries))
 
     def successors(self, reading: Reading, nodes: torch.Tensor, pair_levels: torch.Tensor) -> torch.Tensor:

@@ -99,7 +99,7 @@ def weak_labels(corpus: Corpus, categories: pd.Series, context: Context) -> pd.D
     ranked = candidates[fits].assign(merit=candidates.chance + preference).sort_values("merit", kind="stable")
     best = ranked.groupby("group").last()
     asks = ~best.words.map(ASKING_WORDS.isdisjoint).astype(bool)
-    named = best.tags.map(lambda tags: set(tags) == {"PROPN"}).astype(bool)
+    named = best.tags.map(lambda tags: set(tags) == {"PROPN"}).astype(bool) & (best.source != "listed")
     kind = np.select(
         [asks | (best.chance < UNSURE), named, best.chance > SURE], ["none", "entity", "concept"], ""
     )

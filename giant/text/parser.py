@@ -1,15 +1,13 @@
 """The built-in tagger and parser, for Chinese and English."""
 
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
 
 from giant.learning.weights import load_weights
-from giant.progress import track
+from giant.learning.workers import in_parallel
 from giant.text.analysis import RELATIONS, Syntax
 from giant.text.parser_decoding import best_heads
 from giant.text.parser_features import gap_features, rows_of, word_features
@@ -44,21 +42,6 @@ class Batches:
         return Batch(*map(torch.from_numpy, (features, before, after)))
 
 
-@contextmanager
-def _workers() -> Iterator[ThreadPoolExecutor]:
-    """A thread for each of torch's, each with a batch of its own.
-
-    Torch's own threads meet after every small operation, which is 30 times slower when a core is busy.
-    """
-    threads = torch.get_num_threads()
-    pool = ThreadPoolExecutor(threads, initializer=torch.set_num_threads, initargs=(1,))
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
-        torch.set_num_threads(threads)
-
-
 class BuiltInAnalyzer:
     def __init__(self, folder: Path) -> None:
         arrays, _ = load_weights(folder, MODEL)
@@ -76,9 +59,7 @@ class BuiltInAnalyzer:
 
         if len(tokens.words):
             batches = Batches(tokens, self.known)
-            with _workers() as pool:
-                for work in track([pool.submit(fill, batches, at) for at in batches.stretches], "analysing"):
-                    work.result()
+            in_parallel(partial(fill, batches), batches.stretches, "analysing")
         return Syntax(tags, heads, relations)
 
     @torch.inference_mode()
