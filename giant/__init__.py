@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from giant.mining import train_phrases as train_phrases
     from giant.ontology.formats import export as export
     from giant.ontology.reading import Ontology as Ontology
+    from giant.taxonomy.placement.terms import place_terms as place_terms
 
 __version__ = "0.1.0"
 
@@ -19,6 +20,7 @@ _HOMES = {
     "evaluate_phrases": "mining",
     "export": "ontology.formats",
     "mine": "mining",
+    "place_terms": "taxonomy.placement.terms",
     "train_phrases": "mining",
 }
 

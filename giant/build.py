@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from giant.clicks.grouping import group_queries
 from giant.clicks.log import ClickLog
+from giant.clicks.privacy import BlockList
 from giant.clicks.reading import read_log
 from giant.config import Config, load_config
 from giant.ontology.draft import Draft
-from giant.ontology.formats import export
-from giant.ontology.publishing import building
+from giant.ontology.formats import export, read_taxonomy
+from giant.ontology.model import Taxonomy
+from giant.ontology.publishing import Store, building
 from giant.ontology.reading import Ontology
 from giant.phrases.groups import groups_of
 from giant.progress import Stages
@@ -41,6 +45,13 @@ def draft_concepts(log: ClickLog, config: Config, cache: Path, stage: Stages) ->
         return mark_roles(link_categories(derive_parents(draft, log, analyzer)), log, analyzer)
 
 
+def grow_taxonomy(draft: Draft, seed: Taxonomy, config: Config, store: Store) -> Draft:
+    from giant.taxonomy.placement.concepts import place_concepts
+
+    moves = pd.DataFrame([] if store.is_new else Ontology(store.folder).moves(), columns=["label", "parent"])
+    return place_concepts(draft, seed, config.placement, store.cache, moves)
+
+
 def build_ontology(
     logs: Path | str | Sequence[Path | str] = (),
     out: Path | str | None = None,
@@ -58,14 +69,19 @@ def build_ontology(
     stage = Stages()
     with building(out) as store:
         with stage("reading"):
+            seed = inputs.taxonomy and read_taxonomy(inputs.taxonomy, config.taxonomy.language)
             entities = read_entities(inputs.entities) if inputs.entities else None
             log = read_log(inputs.logs, config.log, config.privacy, inputs.titles)
         draft = draft_concepts(log, config, store.cache, stage)
+        if seed:
+            with stage("placing"):
+                draft = grow_taxonomy(draft, seed, config, store)
         with stage("linking"):
             draft = tidy_hierarchy(relate_entities(draft, log, entities))
         with stage("storing"):
             summary = {"log": log.report, "groups": len(draft.groups), "seconds": stage.seconds}
-            summary |= store.publish(draft, describe_run(inputs, config) | summary, config.store, force)
+            record, blocked = describe_run(inputs, config) | summary, BlockList(config.privacy.block).blocks
+            summary |= store.publish(draft, record, config.store, force, blocked)
         if config.exports:
             with stage("exporting"):
                 snapshot = Ontology(out).snapshot()

@@ -14,6 +14,7 @@ from giant.ontology.formats.settings import ExportJob
 from giant.ontology.settings import StoreSettings
 from giant.phrases.settings import PhraseSettings
 from giant.settings import Settings
+from giant.taxonomy.placement.settings import PlacementSettings
 from giant.taxonomy.settings import TaxonomySettings
 from giant.text.settings import AnalysisSettings
 
@@ -42,6 +43,7 @@ class Config(Settings):
     analysis: AnalysisSettings = AnalysisSettings()
     phrases: PhraseSettings = PhraseSettings()
     taxonomy: TaxonomySettings = TaxonomySettings()
+    placement: PlacementSettings = PlacementSettings()
     store: StoreSettings = StoreSettings()
     exports: tuple[ExportJob, ...] = Field((), description="Files to replace after each build.")
 

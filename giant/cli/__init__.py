@@ -1,11 +1,11 @@
 """The `giant` command. Each command has a file of its own, and imports its work only when it runs."""
 
 import gc
+import io
 import logging
 import os
 import sys
 from importlib import import_module
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -20,8 +20,6 @@ COMMANDS = (
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 for name in COMMANDS:
-    if not Path(__file__).with_name(f"{name}.py").exists():  # TEMPORARY until every command exists
-        continue
     command = import_module(f"giant.cli.{name}").command
     if isinstance(command, typer.Typer):
         app.add_typer(command, name=name)
@@ -51,6 +49,8 @@ def main() -> None:
     # On a busy machine, OpenMP threads that spin while they wait make small networks ten times slower.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     gc.set_threshold(200_000)  # millions of short-lived lists and hardly a cycle among them
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Chinese on an ASCII terminal is no reason to fail
     handler = logging.StreamHandler()
     if not sys.stderr.isatty():
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))

@@ -99,3 +99,6 @@ class BlockList:
 
     def mask(self, text: str) -> str:
         return self._compiled.sub(MASK, text) if self.pattern else text
+
+    def blocks(self, text: str) -> bool:
+        return self.mask(text) != text

@@ -9,4 +9,4 @@ def screen(text: str, config: dict[str, Any]) -> str | None:
     """For `Ontology.explain`: why a build with this config drops the normalised query, if it does."""
     if mask_private(text) != text:
         return "private"
-    return "blocked" if BlockList(config.get("privacy", {}).get("block", ())).mask(text) != text else None
+    return "blocked" if BlockList(config.get("privacy", {}).get("block", ())).blocks(text) else None

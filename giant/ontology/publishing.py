@@ -36,6 +36,11 @@ class Store:
         self.cache = folder / CACHE
         self.cache.mkdir(exist_ok=True)
 
+    @property
+    def is_new(self) -> bool:
+        with open_ledger(self.folder) as ledger:
+            return not read_head(ledger).build
+
     def publish(
         self,
         draft: Draft,

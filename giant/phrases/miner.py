@@ -27,6 +27,7 @@ from giant.text.analysis import Analyzer
 
 BATCH = 400
 RUNNERS_UP = 3
+UNCLEAR = 0.2  # a group whose best phrase scores less has no clear meaning
 _WORDLESS = {"kind": "none", "phrase": "", "score": 1.0, "runners_up": "[]", "words": ""}
 _WORDLESS |= dict.fromkeys(("probabilities", "tour", "arcs"), b"")
 
@@ -70,6 +71,8 @@ def decide(proposals: Proposals, chances: np.ndarray, kinds: np.ndarray) -> pd.D
     kind = np.where(kinds[:, 0] > 0.5, 0, 1 + kinds[:, 1:].argmax(1))
     scores = (chances * kinds[:, 1:].max(1)[proposals.group]).astype(np.float64).round(3)
     rank = ranks(proposals.group, chances)
+    # An event has many right wordings, so a low score is no sign that there is none.
+    kind[(scores[rank == 0] < UNCLEAR) & (kind != KINDS.index("event"))] = 0
     shown = np.flatnonzero((rank == 0) | ((rank <= RUNNERS_UP) & (scores >= 0.02)))
     shown = shown[np.lexsort((rank[shown], proposals.group[shown]))]
     ranked: list[list[tuple[str, float]]] = [[] for _ in kind]

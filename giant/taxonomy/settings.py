@@ -6,6 +6,9 @@ from giant.settings import Settings
 
 
 class TaxonomySettings(Settings):
+    language: str | None = Field(
+        None, description='Which labels to read from a seed taxonomy in several languages, such as "zh".'
+    )
     min_score: float = Field(
         default=0.1,
         ge=0,

@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterator
 
-from giant.ontology.formats.selection import Selection
+from giant.ontology.formats.selection import Selection, grouped
 
 
 def write(selection: Selection) -> Iterator[str]:
     encode = json.JSONEncoder(ensure_ascii=False).encode
+    merged = grouped((survivor, id) for id, survivor in selection.snapshot.redirects.items())
     for node in selection.records():
         edges = selection.edges.get(node.id, ())
         line = {
@@ -19,6 +20,7 @@ def write(selection: Selection) -> Iterator[str]:
             "clicks": node.clicks,
             "queries": selection.queries.get(node.id, []),
             "edges": [{"type": type, "to": target, "score": score} for type, target, score in edges],
+            "merged_ids": merged.get(node.id, []),
         }
         # JSON allows these three unescaped, but many scripts would end the line there.
         text = encode(line).replace("\x85", r"\u0085").replace("\u2028", r"\u2028")
