@@ -21,8 +21,8 @@ from giant.taxonomy.placement.terms import user_cache
 
 FILES = ("formats/physh_2025.ttl", "formats/pato.obo", "formats/iab-content-3.1.tsv")
 SMALL = range(30, 500)  # nodes in a branch that stands for a small taxonomy
-LEXICAL_LESSONS = 800
-EPOCHS, RATE = 6, 4e-3
+LEXICAL_LESSONS = 200
+EPOCHS, RATE = 4, 4e-3
 
 
 def branches(taxonomy: Taxonomy, outline: Outline) -> Iterator[Taxonomy]:

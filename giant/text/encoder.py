@@ -3,7 +3,7 @@
 import json
 import zlib
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import blake2b
 from http import HTTPStatus
 from pathlib import Path
@@ -13,7 +13,7 @@ import numpy as np
 
 from giant.cache import ContentCache
 from giant.errors import GiantError, InputError
-from giant.progress import log, track
+from giant.progress import log
 from giant.text.keys import singular
 from giant.text.normalize import is_chinese
 from giant.text.words import split_words
@@ -103,17 +103,18 @@ class SentenceEncoder:
     def _compute(self, texts: list[str]) -> list[bytes]:
         from safetensors import SafetensorError
 
+        from giant.learning.workers import in_parallel
+
         ids = [encoding.ids for encoding in self._tokenizer.encode_batch(texts)]
         lengths = np.array([len(text) for text in ids])
         order = np.argsort(lengths, kind="stable")
         batches = np.split(order, np.flatnonzero(np.diff(lengths[order].cumsum() // _BATCH_TOKENS)) + 1)
-        vectors = np.empty((len(texts), self.config["hidden_size"]), np.float16)
         try:
-            for batch in track(batches, "Encoding texts"):
-                vectors[batch] = unit(self._network([ids[row] for row in batch], self._pools("cls")))
+            run = partial(self._network, first_token=self._pools("cls"))
+            parts = in_parallel(run, [[ids[row] for row in batch] for batch in batches], "Encoding texts")
         except (SafetensorError, KeyError) as error:
             raise self._unusable(f"model.safetensors is damaged or lacks a part ({error})") from error
-        return [vector.tobytes() for vector in vectors]
+        return [vector.tobytes() for vector in unit(np.vstack(parts)).astype(np.float16)[order.argsort()]]
 
     @cached_property
     def _tokenizer(self) -> "Tokenizer":

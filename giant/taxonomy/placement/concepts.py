@@ -10,13 +10,13 @@ from giant.clicks.graph import matrix
 from giant.ontology.draft import Draft
 from giant.ontology.model import Taxonomy
 from giant.taxonomy.drafts import add_aliases, add_edges, add_nodes, fold_nodes, isa_edges
-from giant.taxonomy.placement.documents import document_vectors
-from giant.taxonomy.placement.judging import judge, namesake
+from giant.taxonomy.placement.documents import companions, document_vectors
+from giant.taxonomy.placement.judging import SURE, Evidence, judge, namesake
 from giant.taxonomy.placement.names import Names
 from giant.taxonomy.placement.placer import Placer, Ranking
 from giant.taxonomy.placement.settings import PlacementSettings
 
-MIN_SCORE = 0.3  # below it a concept keeps its candidates, but gets no parent
+MIN_STRANGER_SCORE = 0.85  # a brand or a size is enough to make a name strange
 MIN_CANDIDATE_SCORE = 0.02
 CANDIDATES = 4
 
@@ -37,26 +37,30 @@ def place_concepts(
     is_example = seeds < 0
     homes = rows[np.where(is_example, seeds[placer.tree.parent], seeds)]
 
-    found = _recognise(draft, own, placer)
-    same = {row: node for row, node in found.items() if not is_example[node]}
-    moved = {row: node for row, node in found.items() if is_example[node]}
-    draft = add_edges(draft, list(moved), "isA", homes[list(moved.values())])
+    names, labels = Names(placer.nodes), nodes["label"].to_numpy()
+    namesakes = {row: matches for row in own.tolist() if (matches := names.find(labels[row]))}
+    found = _recognise(draft, namesakes, placer)
     subjects = np.setdiff1d(_needing_a_place(draft, own), list(found))
     if len(subjects):
-        documents = document_vectors(draft, subjects, placer.seed.read)
-        filed = isa_edges(draft).query("node in @subjects and target in @same")
-        categories = matrix(
-            np.searchsorted(subjects, filed["node"]),
-            filed["target"].map(same),
-            filed["score"],
-            (len(subjects), len(homes)),
-        )
-        ranking = judge(placer, nodes["label"].iloc[subjects].tolist(), documents, categories)
+        ranking = judge(placer, _gather(draft, subjects, found, placer))
+        # What lands under its own namesake is that node after all.
+        firsts = zip(subjects.tolist(), ranking.parents[:, 0], ranking.scores[:, 0], strict=True)
+        found |= {
+            row: node for row, node, score in firsts if score >= SURE and node in namesakes.get(row, ())
+        }
         draft = _attach(draft, subjects, replace(ranking, parents=homes[ranking.parents]))
-    # A seed node never gains a parent.
-    leaving = (draft.edges["type"] == "isA") & draft.edges["node"].isin(same)
-    draft = replace(draft, edges=draft.edges[~leaving])
-    return fold_nodes(draft, {row: homes[node] for row, node in same.items()})[0]
+    same = {row: homes[node] for row, node in found.items() if not is_example[node]}
+    moved = {row: homes[node] for row, node in found.items() if is_example[node]}
+    return _fold(add_edges(draft, list(moved), "isA", list(moved.values())), same)
+
+
+def _fold(draft: Draft, same: dict[int, int]) -> Draft:
+    """A seed node gains the evidence and the children of what it absorbs, but never a parent."""
+    edges, candidates = draft.edges, draft.candidates
+    edges = edges[(edges["type"] != "isA") | ~edges["node"].isin(same)]
+    return fold_nodes(
+        replace(draft, edges=edges, candidates=candidates[~candidates["node"].isin(same)]), same
+    )[0]
 
 
 def _with_examples(taxonomy: Taxonomy, moves: pd.DataFrame) -> Taxonomy:
@@ -95,10 +99,8 @@ def _add_seed(draft: Draft, taxonomy: Taxonomy) -> tuple[Draft, np.ndarray]:
     return add_aliases(add_edges(draft, child, "isA", parent), rows[aliases.index], aliases, "given"), rows
 
 
-def _recognise(draft: Draft, rows: np.ndarray, placer: Placer) -> dict[int, int]:
+def _recognise(draft: Draft, named: dict[int, list[int]], placer: Placer) -> dict[int, int]:
     """The draft's nodes that have the name of one of the placer's, and documents that do not gainsay it."""
-    names, labels = Names(placer.nodes), draft.nodes["label"].to_numpy()
-    named = {row: nodes for row in rows.tolist() if (nodes := names.find(labels[row]))}
     documents = document_vectors(draft, np.fromiter(named, int), placer.seed.read)
     found = {row: namesake(placer, named[row], vector) for row, vector in zip(named, documents, strict=True)}
     return {row: node for row, node in found.items() if node is not None}
@@ -109,6 +111,22 @@ def _needing_a_place(draft: Draft, rows: np.ndarray) -> np.ndarray:
     edges, kinds = isa_edges(draft), draft.nodes["kind"].to_numpy()
     has_parent = np.isin(rows, edges["node"][kinds[edges["node"]] == kinds[edges["target"]]])
     return rows[~has_parent | (draft.nodes["role"].to_numpy()[rows] != "variant")]
+
+
+def _gather(draft: Draft, subjects: np.ndarray, found: dict[int, int], placer: Placer) -> Evidence:
+    count, size = len(subjects), len(placer.tree)
+    filed = isa_edges(draft)
+    filed = filed[filed["node"].isin(subjects) & filed["target"].isin(found)]
+    sharing = companions(draft, np.append(subjects, np.fromiter(found, int)))[:count]
+    return Evidence(
+        draft.nodes["label"].iloc[subjects].tolist(),
+        document_vectors(draft, subjects, placer.seed.read),
+        matrix(
+            subjects.searchsorted(filed["node"]), filed["target"].map(found), filed["score"], (count, size)
+        ),
+        sharing[:, :count],
+        sharing[:, count:] @ matrix(range(len(found)), list(found.values()), 1, (len(found), size)),
+    )
 
 
 def _attach(draft: Draft, subjects: np.ndarray, ranking: Ranking) -> Draft:
@@ -122,8 +140,8 @@ def _attach(draft: Draft, subjects: np.ndarray, ranking: Ranking) -> Draft:
     options = options.groupby(["node", "target"], as_index=False).sum()
     options = options.sort_values(["node", "score"], ascending=[True, False], kind="stable").round(4)
     options = options[options["score"] >= MIN_CANDIDATE_SCORE].groupby("node").head(1 + CANDIDATES)
-    chosen = ~options["node"].duplicated() & (options["score"] >= MIN_SCORE)
-    chosen &= ~options["node"].isin(subjects[ranking.declined])
+    least = np.where(options["node"].isin(subjects[ranking.declined]), MIN_STRANGER_SCORE, SURE)
+    chosen = ~options["node"].duplicated() & (options["score"] >= least)
     edges, others = options[chosen], options[~chosen]
     candidates = pd.concat(
         [draft.candidates, others] if len(draft.candidates) else [others], ignore_index=True

@@ -16,7 +16,7 @@ Weights = Mapping[str, np.ndarray]
 _LEVELS = 8
 _BATCH = 32
 _NEVER = -1e4
-HEADS_WEIGHT = 1.0  # of the pathfinder's and the stopper's own losses, beside that of the ranking
+_HEADS_WEIGHT = 0.2  # of the pathfinder's and the stopper's own losses, beside that of the ranking
 
 
 class Network(nn.Module):
@@ -61,7 +61,7 @@ class Network(nn.Module):
         ranking = (fits.logsumexp(1) - fits.masked_fill(~right, _NEVER).logsumexp(1)).mean()
         pathfinder = functional.binary_cross_entropy_with_logits(path, (answers != UP).float())
         stopper = functional.nll_loss(stop.flatten(0, 1), answers.flatten())
-        return ranking + HEADS_WEIGHT * (pathfinder + stopper)
+        return ranking + _HEADS_WEIGHT * (pathfinder + stopper)
 
 
 def train(

@@ -11,6 +11,7 @@ import pandas as pd
 import safetensors.numpy
 from scipy.special import softmax
 
+import giant
 from giant.cache import ContentCache
 from giant.errors import InputError
 from giant.learning.weights import BUNDLED, load_weights
@@ -40,6 +41,11 @@ class Ranking:
     scores: np.ndarray  # the chance that each is the parent; what is left goes to the other nodes
     declined: np.ndarray
 
+    @classmethod
+    def of(cls, nodes: np.ndarray, scores: np.ndarray, declined: np.ndarray) -> "Ranking":
+        order = np.argsort(-scores, axis=1, kind="stable")
+        return cls(np.take_along_axis(nodes, order, 1), np.take_along_axis(scores, order, 1), declined)
+
 
 class Outline:
     """The nodes that may be parents, which deprecated ones may not, and their seed."""
@@ -66,7 +72,7 @@ class Outline:
 
 
 class Placer(Outline):
-    """Adapts the bundled weights to a taxonomy, and keeps the result in `cache` under its content."""
+    """Adapts the bundled weights to a taxonomy, and keeps them and its answers in `cache` by content."""
 
     def __init__(self, taxonomy: Taxonomy, settings: PlacementSettings, cache: Path) -> None:
         super().__init__(taxonomy, settings, cache)
@@ -76,25 +82,30 @@ class Placer(Outline):
             [wording.text for wording in self.wordings],
             [array.tolist() for array in self.tree.children.nonzero()],
         ]
-        version = blake2b(safetensors.numpy.save(prior)).hexdigest()
-        store = ContentCache(cache, f"placer {version} {EPOCHS} {RATE}")
-        (stored,) = store.fetch([json.dumps(content)], lambda _: [self._train(prior)])
+        version = blake2b(safetensors.numpy.save(prior) + json.dumps(content).encode()).hexdigest()
+        self._cache = ContentCache(cache, f"placer {giant.__version__} {version}")
+        (stored,) = self._cache.fetch(["weights"], lambda _: [self._train(prior)])
         self._network = Network(safetensors.numpy.load(stored))
         self._decline_share = settings.decline_share
 
     def rank(self, terms: Sequence[Wording], leaf_bias: float = LEAF_BIAS) -> Ranking:
         """Rank the parents of one or more terms. `leaf_bias` is added to the log fit of each leaf."""
-        vectors, parts = self.seed.read(terms), []
+        keys = [f"{term.name}\n{term.definition}" for term in terms]
+        stored = self._cache.fetch(keys, lambda places: self._fit([terms[place] for place in places]))
+        nodes, fits = np.frombuffer(b"".join(stored), np.float32).reshape(len(terms), 2, -1).swapaxes(0, 1)
+        nodes = nodes.astype(int)
+        scores = softmax(fits + leaf_bias * np.append(self.tree.child_counts == 0, False)[nodes], axis=1)
+        declined = find_strangers(self.seed, self.encoders, terms, self._decline_share)
+        return Ranking.of(nodes[:, :-1], scores[:, :-1], declined)
+
+    def _fit(self, terms: list[Wording]) -> list[bytes]:
+        """For each term its shortlist, ending in -1 for any other node, and the log fit of each."""
+        vectors, rows = self.seed.read(terms), []
         for batch in track(self.seed.batches(len(terms)), "Placing terms"):
-            comparison = Comparison(self.seed, rows_of(vectors, batch))
-            trees = comparison.ego_trees()
-            fits = self._network.fits(trees)
-            fits[:, :-1] += leaf_bias * (self.tree.child_counts[trees.nodes] == 0)
-            parts.append((trees.nodes, softmax(fits, axis=1)[:, :-1]))
-        nodes, scores = map(np.concatenate, zip(*parts, strict=True))
-        order = np.argsort(-scores, axis=1, kind="stable")
-        nodes, scores = np.take_along_axis(nodes, order, 1), np.take_along_axis(scores, order, 1)
-        return Ranking(nodes, scores, find_strangers(self.seed, self.encoders, terms, self._decline_share))
+            trees = Comparison(self.seed, rows_of(vectors, batch)).ego_trees()
+            nodes = np.pad(trees.nodes, [(0, 0), (0, 1)], constant_values=-1)
+            rows += [row.tobytes() for row in np.hstack([nodes, self._network.fits(trees)], dtype=np.float32)]
+        return rows
 
     def _train(self, prior: dict[str, np.ndarray]) -> bytes:
         log.info("Training the placer on the taxonomy's %s nodes, once", f"{len(self.tree):,}")

@@ -111,3 +111,8 @@ def test_a_move_teaches_where_similar_concepts_go(grow):
     draft = grow(start, [("felt yurt", "Tents"), ("x", "an id that is no seed's"), ("Bolts", "Laundry")])
     assert parents(draft, "felt yurt") == parents(draft, "canvas yurt") == {"Tents"}
     assert len(draft.nodes) == len(grow(start).nodes)
+
+
+def test_a_concept_torn_between_siblings_goes_under_their_parent(grow):
+    draft = grow(draft_of({"washer bolt screw": "Hardware assortment"}))
+    assert parents(draft, "washer bolt screw") == {"Hardware"}
