@@ -9,7 +9,7 @@ import pandas as pd
 from giant.clicks.grouping import group_queries
 from giant.clicks.log import ClickLog
 from giant.clicks.privacy import BlockList
-from giant.clicks.reading import read_log
+from giant.clicks.reading import read_documents, read_log
 from giant.config import Config, load_config
 from giant.ontology.draft import Draft
 from giant.ontology.formats import export, read_taxonomy
@@ -27,10 +27,19 @@ from giant.taxonomy.merging import merge_phrases
 from giant.taxonomy.parents import derive_parents
 from giant.taxonomy.roles import mark_roles
 from giant.taxonomy.substitutions import find_substitutions
+from giant.taxonomy.title_concepts import add_title_concepts, drop_stand_ins
 from giant.text.analyzers import load_analyzer
 
 
-def draft_concepts(log: ClickLog, config: Config, cache: Path, stage: Stages) -> Draft:
+def draft_concepts(
+    log: ClickLog,
+    documents: pd.DataFrame,
+    entities: pd.DataFrame | None,
+    config: Config,
+    cache: Path,
+    stage: Stages,
+) -> tuple[Draft, ClickLog]:
+    """The concepts and their parents; and the log, with the phrases of `documents` standing in as queries."""
     with stage("grouping"):
         grouping = group_queries(log, config.grouping)
     with stage("mining"):
@@ -41,8 +50,13 @@ def draft_concepts(log: ClickLog, config: Config, cache: Path, stage: Stages) ->
     with stage("merging"):
         draft = merge_phrases(log, grouping, mined, config.taxonomy)
         draft = find_substitutions(draft, log, config.taxonomy)
+    if len(documents):
+        with stage("mining titles"):
+            draft, log = add_title_concepts(
+                draft, log, documents, entities, analyzer, config.taxonomy, config.phrases.stop_words
+            )
     with stage("deriving parents"):
-        return mark_roles(link_categories(derive_parents(draft, log, analyzer)), log, analyzer)
+        return mark_roles(link_categories(derive_parents(draft, log, analyzer)), log, analyzer), log
 
 
 def grow_taxonomy(draft: Draft, seed: Taxonomy, config: Config, store: Store) -> Draft:
@@ -72,12 +86,13 @@ def build_ontology(
             seed = inputs.taxonomy and read_taxonomy(inputs.taxonomy, config.taxonomy.language)
             entities = read_entities(inputs.entities) if inputs.entities else None
             log = read_log(inputs.logs, config.log, config.privacy, inputs.titles)
-        draft = draft_concepts(log, config, store.cache, stage)
+            documents = read_documents(inputs.documents, config.log, config.privacy)
+        draft, log = draft_concepts(log, documents, entities, config, store.cache, stage)
         if seed:
             with stage("placing"):
                 draft = grow_taxonomy(draft, seed, config, store)
         with stage("linking"):
-            draft = tidy_hierarchy(relate_entities(draft, log, entities))
+            draft = drop_stand_ins(tidy_hierarchy(relate_entities(draft, log, entities)))
         with stage("storing"):
             summary = {"log": log.report, "groups": len(draft.groups), "seconds": stage.seconds}
             record, blocked = describe_run(inputs, config) | summary, BlockList(config.privacy.block).blocks
