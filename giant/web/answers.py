@@ -141,6 +141,13 @@ class Point(BaseModel):
     clicks: int
 
 
+class Example(BaseModel):
+    query: str
+    title: str
+    query_marks: Marks
+    title_marks: Marks
+
+
 class Node(Card, Placed):
     definition: str
     extra: dict[str, Any]
@@ -155,15 +162,9 @@ class Node(Card, Placed):
     queries: list[Search]
     documents: list[Document]
     groups: list[Group]
+    below: list[Example] = Field(description="If it has no query of its own, one from each main branch.")
     history: list[Point]
     decisions: list[Decided]
-
-
-class Example(BaseModel):
-    query: str
-    title: str
-    query_marks: Marks
-    title_marks: Marks
 
 
 class Substitution(Card):

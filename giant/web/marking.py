@@ -35,20 +35,26 @@ class Marker:
             for key, _, end in units[place : place + _LONGEST_RUN]:
                 run += key
                 stop = end if run in self.runs else stop
-            if stop and marks and not text[marks[-1][1] : start].strip():  # it overlaps or adjoins the last
+            if (
+                stop and marks and not text[marks[-1][1] : start].strip(" 的")
+            ):  # it overlaps or adjoins the last
                 marks[-1] = marks[-1][0], max(stop, marks[-1][1])
             elif stop:
                 marks.append((start, stop))
         return marks
 
 
+def _mark_examples(examples: list[Json], typed: Marker, clicked: Marker) -> None:
+    for each in examples:
+        each.update(query_marks=typed.find(each["query"]), title_marks=clicked.find(each["title"]))
+
+
 def mark_evidence(node: Json) -> Json:
     if node["kind"] == "substitution":
-        typed, clicked = Marker(node["term"]), Marker(node["replacement"])
-        for each in node["evidence"]:
-            each.update(query_marks=typed.find(each["query"]), title_marks=clicked.find(each["title"]))
+        _mark_examples(node["evidence"], Marker(node["term"]), Marker(node["replacement"]))
         return node
     marker = Marker(node["label"], (each["alias"] for each in node["aliases"]))
+    _mark_examples(node["below"], marker, marker)
     for table, column in (("queries", "text"), ("documents", "title")):
         for row in node[table]:
             row["marks"] = marker.find(row[column])

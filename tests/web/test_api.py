@@ -20,6 +20,7 @@ def test_the_queue_is_filtered(api):
     assert labels(api, kind="substitution") == {"couch → sofa"}
     assert labels(api, under="12") == {"hammer drill", "cordless hammer drill"}
     assert labels(api, under="12", max_score=0.5) == {"cordless hammer drill"}
+    assert labels(api, source="derived") == {"saw"}
     assert labels(api, status="accepted") == {"Tools", "Drills"}
 
 
@@ -28,6 +29,22 @@ def test_a_node_comes_with_marks_graph_and_history(api, store):
     assert [query["marks"] for query in found["queries"]] == [[[0, 3], [9, 14]], [[0, 9]]]
     assert found["groups"][0]["graph"]["arcs"] == [[0, 1, "query"]]
     assert [point["clicks"] for point in found["history"]] == [12]
+
+
+def test_a_parent_that_nobody_searched_shows_evidence_from_below(api, store):
+    def below(id):
+        return [(each["query"], each["query_marks"]) for each in api.get(f"node?id={id}").json()["below"]]
+
+    assert below(ids_of(store)["saw"]) == [("circular saw", [[9, 12]]), ("saw with table", [[0, 3]])]
+    assert below("007") == [("hamer drill", []), ("circular saw", [])]
+
+
+def test_the_label_as_typed_is_found_before_its_plural(api, store):
+    publish(store, [*shop(), node("drill", "Drills")])
+    assert [api.get("search", params={"q": q}).json()[0]["label"] for q in ("drill", "drills")] == [
+        "drill",
+        "Drills",
+    ]
 
 
 def test_a_substitution_comes_with_its_evidence(api):

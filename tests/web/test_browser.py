@@ -45,7 +45,7 @@ def test_a_review_survives_a_rebuild(giant, examples, tmp_path, serve, visit):
     assert "build 2" in ann.text("#build")
     ann.find("cast iron skillet")
     assert ann.status == "accepted"
-    assert "Accepted  by Ann" in ann.text(".decided")
+    assert "Accepted by Ann" in ann.text(".decided")
     now, before = (int(text.replace(",", "")) for text in ann.texts("article td.figure"))
     assert now == before + 5000
     ann.find("铸铁")
@@ -77,7 +77,7 @@ def test_quick_keys_each_meet_their_own_node_across_pages(tmp_path, serve, visit
 def test_filters_are_in_the_address_and_bulk_actions_follow_them(store, serve, visit):
     ann = visit(serve(store))
     ann.press("f")
-    ann.press("Tab", "Tab", "Enter")
+    ann.press("Tab", "Tab", "Tab", "Enter")
     ann.answer("saw")
     assert set(ann.rows) == {"saw", "circular saw", "table saw"}
     ann.press("j")
@@ -100,6 +100,18 @@ def test_filters_are_in_the_address_and_bulk_actions_follow_them(store, serve, v
     assert (ann.rows[:5], ann.label) == (["Tools", "Drills", "saw", "circular saw", "table saw"], "table saw")
     ann.decide("v", "drills")
     assert (ann.label, ann.texts(".path a")) == ("table saw", ["Tools", "Drills"])
+
+
+def test_a_move_offers_candidates_and_the_head_of_the_label_but_no_lookalikes(tmp_path, serve, visit):
+    others = [node(label) for label in ("faucet", "faucet repair", "kitchen pull out faucet", "Plumbing")]
+    publish(tmp_path, [node("kitchen faucet", clicks=99, candidates=[("Plumbing", 0.3)]), *others])
+    ann = visit(serve(tmp_path))
+    ann.press("v")
+    ann.page.wait_for_selector(".options li")
+    assert ann.texts(".options b") == ["Plumbing", "faucet"]
+    ann.press("ArrowDown")
+    ann.answer()
+    assert (ann.label, ann.texts(".path a")) == ("kitchen faucet", ["faucet"])
 
 
 def test_the_second_editor_is_told_and_a_cycle_is_refused(store, serve, visit):

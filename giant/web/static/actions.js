@@ -7,6 +7,7 @@ import { commandButton } from "./keys.js";
 import { capital, count, number, PAST, tell } from "./parts.js";
 
 const SAMPLE = 8;
+const MOST_ENDINGS = 6;
 let who = null;
 
 export function signedAs(name) {
@@ -16,7 +17,12 @@ export function signedAs(name) {
 
 export async function sign() {
   const submit = (name) => signedAs((localStorage.who = name.slice(0, 80)));
-  await ask({ title: "Your name, as others will see it on your decisions", text: who ?? "", free: true, submit });
+  await ask({
+    title: "Your name, as others will see it on your decisions",
+    text: who ?? "",
+    free: true,
+    submit,
+  });
 }
 
 async function mayDecide() {
@@ -25,27 +31,31 @@ async function mayDecide() {
   return Boolean(who);
 }
 
-// The undo key takes back what this tab did, and never a spreadsheet that was loaded under the same name.
-const done = () => JSON.parse(sessionStorage.done ?? "[]");
+// The undo key takes back what was done on this page, and never a spreadsheet that was loaded under the same name.
+let done = [];
 
 function report({ batch }, message) {
   if (batch === null) return tell("That was already so.");
-  sessionStorage.done = JSON.stringify([...done(), { batch, message }]);
+  done.push({ batch, message });
   tell(message, { action: commandButton("undo", "Undo") });
 }
 
-/** Withdraw a batch, by default this tab's last, and call `changed` with its nodes' ids. */
-export async function undo(changed, { batch, message } = done().at(-1) ?? {}) {
+/** Withdraw a batch, by default the last one made here, and call `changed` with its nodes' ids. */
+export async function undo(changed, { batch, message } = done.at(-1) ?? {}) {
   if (!(await mayDecide())) return;
-  if (!batch) return tell("Nothing to undo in this tab. Earlier decisions are under Decisions.");
-  const forget = () => (sessionStorage.done = JSON.stringify(done().filter((each) => each.batch !== batch)));
-  const { ids } = await post("undo", { batch, who }).finally(forget); // a refusal must not block earlier ones
+  if (!batch)
+    return tell("Nothing to undo since the page was loaded. Earlier decisions are under Decisions.");
+  done = done.filter((each) => each.batch !== batch); // first, so that a refusal does not block earlier ones
+  const { ids } = await post("undo", { batch, who });
   tell(`Undone: ${message}`);
   await changed(ids);
 }
 
 async function send(card, decision, value = "", ending = "") {
-  const receipt = await post("decisions", { who, decisions: [{ id: card.id, decision, value, seen: card.version }] });
+  const receipt = await post("decisions", {
+    who,
+    decisions: [{ id: card.id, decision, value, seen: card.version }],
+  });
   report(receipt, `${PAST[decision]} “${card.label}”${ending}`);
   return true;
 }
@@ -60,26 +70,33 @@ function rename(card) {
       ...queries.map(({ text }) => ({ label: text, note: "query" })),
     ];
     const first = ({ label }, place) => options.findIndex((other) => other.label === label) === place;
-    return options.filter((option, place) => option.label !== card.label && first(option, place)).slice(0, SAMPLE);
+    return options
+      .filter((option, place) => option.label !== card.label && first(option, place))
+      .slice(0, SAMPLE);
   }
   const submit = (label) => send(card, "rename", label, ` to “${label}”`);
   return ask({ title: `Rename “${card.label}”`, text: card.label, free: true, suggest, submit });
 }
 
-/** Nodes that share the end of the label, where both languages put the head: longer endings first. */
-async function alike(label) {
-  const [units, gap] = label.includes(" ") ? [label.split(" "), " "] : [[...label], ""];
-  const lengths = new Set([units.length, units.length - 1, gap ? 1 : 4, 2].filter((n) => n > 0 && n <= units.length));
-  const endings = [...lengths].sort((a, b) => b - a).map((length) => units.slice(-length).join(gap));
-  return (await Promise.all(endings.map((ending) => matching(ending, 5)))).flat();
+/** The nodes named by an ending of the label, where both languages put the head. Longer endings first. */
+async function heads(label) {
+  const starts = [...label.matchAll(/\p{sc=Han}|[^\s\p{sc=Han}]+/gu)].map((unit) => unit.index);
+  const endings = starts
+    .slice(1)
+    .slice(-MOST_ENDINGS)
+    .map((start) => matching(label.slice(start), 2));
+  return (await Promise.all(endings)).flat().filter((node) => node.match === "name");
 }
 
 const noted = (nodes, note) => nodes.map((node) => ({ ...node, note: `${note} · ${node.score.toFixed(2)}` }));
+const notBelow = (card) => (node) => !node.path.some(({ id }) => id === card.id);
 
 function merge(card) {
   async function offered() {
-    const [{ parents }, similar] = await Promise.all([get("node", { id: card.id }), alike(card.label)]);
-    return [...noted(parents, "its parent"), ...similar];
+    const asked = [get("node", { id: card.id }), matching(card.label), heads(card.label)];
+    const [{ parents }, similar, shorter] = await Promise.all(asked);
+    const namesakes = similar.filter((node) => node.match === "name");
+    return [...namesakes, ...noted(parents, "its parent"), ...shorter, ...similar.filter(notBelow(card))];
   }
   const submit = (other) => send(card, "merge", other.id, ` into “${other.label}”`);
   return askForNode({ title: `Merge “${card.label}” into…`, except: card.id, offered, submit });
@@ -87,10 +104,16 @@ function merge(card) {
 
 function move(card) {
   async function offered() {
-    const [{ candidates, parents }, similar] = await Promise.all([get("node", { id: card.id }), alike(card.label)]);
-    const isBelow = (node) => node.path.some(({ id }) => id === card.id);
-    const others = similar.filter((node) => !isBelow(node) && !parents.some(({ id }) => id === node.id));
-    return [...noted(candidates, "candidate"), ...noted(parents.length > 1 ? parents : [], "this parent only"), ...others];
+    const [{ candidates, parents }, shorter] = await Promise.all([
+      get("node", { id: card.id }),
+      heads(card.label),
+    ]);
+    const others = shorter.filter(notBelow(card)).filter((node) => !parents.some(({ id }) => id === node.id));
+    return [
+      ...noted(candidates, "candidate"),
+      ...others,
+      ...noted(parents.length > 1 ? parents : [], "only this parent"),
+    ];
   }
   const submit = (other) => send(card, "move", other.id, ` under “${other.label}”`);
   return askForNode({ title: `Move “${card.label}” under…`, except: card.id, offered, submit });
@@ -124,7 +147,8 @@ export function decisionCommands(selected, changed) {
   const single = (decision, act) => async () => {
     const card = selected();
     if (!card || !(await mayDecide())) return;
-    if (card.into) throw new Error(`“${card.label}” was merged into another node. Open that one to decide on it.`);
+    if (card.into)
+      throw new Error(`“${card.label}” was merged into another node. Open that one to decide on it.`);
     const decided = await act(card).catch(async (error) => {
       if (error.conflict) await changed([card.id]);
       throw error;

@@ -1,7 +1,9 @@
 // Calls to the server, and the page's own address.
 
 export function address(path, values = {}) {
-  const given = Object.entries(values).filter(([, value]) => value != null && value !== "" && value !== false);
+  const given = Object.entries(values).filter(
+    ([, value]) => value != null && value !== "" && value !== false,
+  );
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 }
 

@@ -36,7 +36,13 @@ export async function confirm(title, content, verb, hint = "You can undo it in o
  */
 export async function ask({ title, text = "", placeholder, free = false, suggest = () => [], submit }) {
   let [options, chosen, result, busy] = [[], -1, undefined, false];
-  const input = h("input", { value: text, placeholder, "aria-label": title, autocomplete: "off", role: "combobox" });
+  const input = h("input", {
+    value: text,
+    placeholder,
+    "aria-label": title,
+    autocomplete: "off",
+    role: "combobox",
+  });
   const list = h("ul.options", { role: "listbox", "aria-label": "Suggestions" });
   const fault = h("p.fault", { role: "alert" });
 
@@ -52,7 +58,12 @@ export async function ask({ title, text = "", placeholder, free = false, suggest
     options = found;
     const item = (option, place) => {
       const onclick = () => (choose(place), finish());
-      return h("li", { id: `option-${place}`, role: "option", onclick }, h("b", option.label), h("span", option.note));
+      return h(
+        "li",
+        { id: `option-${place}`, role: "option", onclick },
+        h("b", option.label),
+        h("span", option.note),
+      );
     };
     fill(list, options.map(item));
     list.classList.toggle("fruitless", !free && !options.length && input.value.trim() !== "");
@@ -100,13 +111,16 @@ export async function ask({ title, text = "", placeholder, free = false, suggest
 export function askForNode({ title, except, offered = () => [], submit }) {
   async function suggest(text) {
     const options = text.trim() ? await matching(text) : await offered();
-    return options.filter(({ id }, place) => id !== except && options.findIndex((o) => o.id === id) === place);
+    return options.filter(
+      ({ id }, place) => id !== except && options.findIndex((o) => o.id === id) === place,
+    );
   }
   return ask({ title, placeholder: "Search labels, aliases and queries", suggest, submit });
 }
 
 export async function matching(text, limit = 12) {
   const found = await get("search", { q: text, limit });
-  const note = (node) => [node.kind, pathText(node.path.slice(-2)), number(node.demand)].filter(Boolean).join(" · ");
+  const note = (node) =>
+    [node.kind, pathText(node.path.slice(-2)), number(node.demand)].filter(Boolean).join(" · ");
   return found.filter((node) => node.status !== "rejected").map((node) => ({ ...node, note: note(node) }));
 }

@@ -7,7 +7,8 @@ function build(element, classes, [first, ...rest]) {
   element.classList.add(...classes.filter(Boolean));
   for (const [name, value] of Object.entries(hasAttributes ? first : {})) {
     if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
-    else if (name === "style") Object.assign(element.style, value); // the CSP forbids the attribute
+    else if (name === "style")
+      Object.assign(element.style, value); // the CSP forbids the attribute
     else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
   }
   element.append(...present(hasAttributes ? rest : [first, ...rest]));

@@ -7,8 +7,14 @@ import { commandButton } from "./keys.js";
 import { bar, count, decisionValue, link, none, number, PAST, section, table, tag, when } from "./parts.js";
 import { go } from "./router.js";
 
-const FIRST = 6;
-const SOURCES = { derived: "derived parent", log: "from the log", seed: "seed taxonomy", list: "entity list" };
+const FIRST = 5;
+const JOINING = { rename: " to ", merge: " into ", move: " under " };
+const SOURCES = {
+  derived: "derived parent",
+  log: "from the log",
+  seed: "seed taxonomy",
+  list: "entity list",
+};
 
 export function lookingCommands(selected, scroller) {
   const visit = (path, name) => () => {
@@ -42,8 +48,7 @@ function heading(node) {
     node.role ? `${node.kind}, ${node.role}` : node.kind,
     SOURCES[node.source],
     `score ${node.score.toFixed(2)}`,
-    count(node.clicks, "click"),
-    node.demand > node.clicks && `${number(node.demand)} with those below it`,
+    count(node.demand, "click") + (node.demand > node.clicks ? `, ${number(node.clicks)} its own` : ""),
     node.builds_without_evidence && `no evidence for ${count(node.builds_without_evidence, "build")}`,
   ];
   const path = node.path?.length ? node.path.map((step) => [link(step), " › "]) : node.path && "Top level";
@@ -68,13 +73,21 @@ function decisions(node) {
   const line = (each) =>
     h(
       `li.${each.state}`,
-      `${PAST[each.decision]} ${{ rename: "to ", merge: "into ", move: "under " }[each.decision] ?? ""}`,
-      decisionValue(each),
-      each.id !== node.id && ` (as “${each.label}”)`,
+      PAST[each.decision],
+      each.id !== node.id && ` “${each.label}”`,
+      each.value && [JOINING[each.decision], decisionValue(each)],
       h("span.note", ` by ${each.who}, ${when(each.at)}`, each.undone_by && `; undone by ${each.undone_by}`),
       each.problem && tag(each.problem, "doubtful"),
     );
   return node.decisions.length > 0 && folded("ul.decided", node.decisions.map(line), 2);
+}
+
+function examples(note, pairs) {
+  const rows = pairs.map((each) => [
+    marked(each.query, each.query_marks),
+    marked(each.title, each.title_marks),
+  ]);
+  return section("Evidence", note, table(["Query", "Clicked title"], rows));
 }
 
 function texts(node, first) {
@@ -82,7 +95,9 @@ function texts(node, first) {
     h("li", { title }, h("span", marked(text, marks)), h("span.figure", number(clicks)));
   const queries = node.queries.map((query) => line(query.text, query));
   const titles = node.documents.map((each) => line(each.title, each, each.category || null));
-  if (!queries.length) return none("No query of this build names it. Its evidence is what stands below it.");
+  if (node.below.length)
+    return examples("no query names it, so these are from the nodes below it", node.below);
+  if (!queries.length) return none("No query of this build leads to it.");
   return h(
     "div.columns",
     section("Queries", number(node.query_count), folded("ul.texts", queries, first)),
@@ -93,7 +108,11 @@ function texts(node, first) {
 function place(node, first) {
   const entry = (content, note) => h("li", content, h("span.note", note));
   const scored = (other) => entry(link(other), other.score.toFixed(2));
-  const tree = h("a", { href: address("/browse", { at: node.id }) }, `all ${number(node.children)} in the tree`);
+  const tree = h(
+    "a",
+    { href: address("/browse", { at: node.id }) },
+    `all ${number(node.children)} in the tree`,
+  );
   const children = node.top_children.map((child) => entry(link(child), number(child.demand)));
   const lists = {
     Aliases: node.aliases.map(({ alias, origin }) => entry(alias, origin)),
@@ -108,23 +127,32 @@ function place(node, first) {
 }
 
 function history(points) {
-  const most = Math.max(1, ...points.map((point) => point.clicks));
-  const rows = points.map((point) => [point.build, when(point.at), bar(point.clicks / most), number(point.clicks)]);
+  const most = Math.max(0, ...points.map((point) => point.clicks));
+  if (!most) return null;
+  const rows = points.map((point) => [
+    point.build,
+    when(point.at),
+    bar(point.clicks / most),
+    number(point.clicks),
+  ]);
   return section("Clicks across builds", "", table(["Build", "Published", "", "#Clicks"], rows.reverse()));
-}
-
-function substitution(rule) {
-  const rows = rule.evidence.map((each) => [marked(each.query, each.query_marks), marked(each.title, each.title_marks)]);
-  const note = rule.safe ? "safe to apply without approval" : "applied only if you accept it";
-  return section("Evidence", note, table(["Query", "Clicked title"], rows));
 }
 
 /** `asked` is the card that led here, which may since have been merged into `node`. */
 export function evidence(node, asked, first = FIRST) {
   const body =
     node.kind === "substitution"
-      ? substitution(node)
-      : [texts(node, first), place(node, first), interactionGraph(node.groups), history(node.history)];
-  const merged = asked.id !== node.id && h("p.merged", `“${asked.label ?? asked.id}” was merged into this node.`);
+      ? examples(
+          node.safe ? "safe to apply without approval" : "applied only if you accept it",
+          node.evidence,
+        )
+      : [
+          texts(node, first),
+          place(node, node.queries.length ? first : Infinity),
+          interactionGraph(node.groups),
+          history(node.history),
+        ];
+  const merged =
+    asked.id !== node.id && h("p.merged", `“${asked.label ?? asked.id}” was merged into this node.`);
   return h("article", heading(node), merged, decisions(node), body);
 }

@@ -5,7 +5,12 @@ import { count, section } from "./parts.js";
 
 const [WIDTH, LINE, HEIGHT, PADDING, GAP, TOUR_GAP] = [820, 46, 24, 9, 16, 44];
 const MOST_WORDS = 36;
-const ARCS = { query: "next in a query", title: "next in a title", dependency: "dependency", spelling: "spelling" };
+const ARCS = {
+  query: "next in a query",
+  title: "next in a title",
+  dependency: "dependency",
+  spelling: "spelling",
+};
 const ruler = document.createElement("canvas").getContext("2d");
 
 function box(text, rest) {
@@ -40,11 +45,17 @@ function spread(line, y, gap) {
 function layOut(graph) {
   const boxes = new Map();
   const add = (word, chosen) => boxes.set(word, box(graph.words[word], { word, chosen })).get(word);
-  const tour = [box("start", { end: true }), ...graph.tour.map((word) => add(word, true)), box("end", { end: true })];
+  const tour = [
+    box("start", { end: true }),
+    ...graph.tour.map((word) => add(word, true)),
+    box("end", { end: true }),
+  ];
   spread(tour, 0, TOUR_GAP);
   const sides = { "-1": [[]], 1: [[]] };
   for (const word of rings(graph).slice(0, MOST_WORDS)) {
-    const near = graph.arcs.flatMap(([a, b]) => (a === word ? boxes.get(b) : b === word ? boxes.get(a) : null) ?? []);
+    const near = graph.arcs.flatMap(
+      ([a, b]) => (a === word ? boxes.get(b) : b === word ? boxes.get(a) : null) ?? [],
+    );
     const mean = (axis) => near.reduce((sum, each) => sum + each[axis], 0) / (near.length || 1);
     const lean = sides[1].flat().length - sides[-1].flat().length;
     const side = Math.abs(lean) > 3 || !mean("y") ? (lean >= 0 ? -1 : 1) : Math.sign(mean("y"));
@@ -86,7 +97,10 @@ function drawing(graph) {
     arcs.forEach((arc, place) => arc.classList.toggle("dim", word != null && !drawn[place].includes(word)));
   const all = [...new Set([...tour, ...boxes.values()])];
   const pills = all.map(({ text, width, x, y, word, chosen, end }) => {
-    const [chance, shape] = [graph.probabilities[word], { x: -width / 2, y: -HEIGHT / 2, width, height: HEIGHT, rx: 6 }];
+    const [chance, shape] = [
+      graph.probabilities[word],
+      { x: -width / 2, y: -HEIGHT / 2, width, height: HEIGHT, rx: 6 },
+    ];
     return svg(
       `g.${end ? "end" : chosen ? "chosen" : "word"}`,
       { transform: `translate(${x} ${y})`, onmouseenter: light(word), onmouseleave: light(null) },
@@ -101,11 +115,19 @@ function drawing(graph) {
   const label = `Chosen words, in order: ${graph.tour.map((word) => graph.words[word]).join(", ")}`;
   const hidden = graph.words.length - boxes.size;
   return [
-    svg("svg", { viewBox, role: "img", "aria-label": label, style: { maxWidth: `${width}px` } }, arcs, steps, pills),
+    svg(
+      "svg",
+      { viewBox, role: "img", "aria-label": label, style: { maxWidth: `${width}px` } },
+      arcs,
+      steps,
+      pills,
+    ),
     h(
       "figcaption",
       h("span.key.tour", "tour of the chosen words"),
-      Object.keys(ARCS).map((type) => drawn.some((arc) => arc[2] === type) && h(`span.key.${type}`, ARCS[type])),
+      Object.keys(ARCS).map(
+        (type) => drawn.some((arc) => arc[2] === type) && h(`span.key.${type}`, ARCS[type]),
+      ),
       hidden > 0 && h("span", `${count(hidden, "far word")} left out`),
     ),
   ];
@@ -121,7 +143,9 @@ export function interactionGraph(groups) {
     fill(others, runners.length > 0 && `Runners-up: ${runners.join(", ")}`);
   }
   show(mined[0]);
-  const options = mined.map((group, place) => h("option", `Group ${place + 1}: ${group.phrase}, ${count(group.clicks, "click")}`));
+  const options = mined.map((group, place) =>
+    h("option", `Group ${place + 1}: ${group.phrase}, ${count(group.clicks, "click")}`),
+  );
   const onchange = ({ target }) => show(mined[target.selectedIndex]);
   const choice = mined.length > 1 && h("select", { "aria-label": "Group", onchange }, options);
   return section("Interaction graph", choice, figure, others);

@@ -86,5 +86,7 @@ export function listen(find) {
     inTurn(() => find(command)?.(), command);
   }
   document.addEventListener("keydown", (event) => start(commandOf(event), event));
-  document.addEventListener("click", (event) => start(event.target.closest("[data-command]")?.dataset.command, event));
+  document.addEventListener("click", (event) =>
+    start(event.target.closest("[data-command]")?.dataset.command, event),
+  );
 }

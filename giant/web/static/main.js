@@ -19,12 +19,16 @@ function theme() {
 
 function help() {
   const line = ([command, [, text]]) => h("li", keyCap(command), text);
-  const groups = Object.entries(KEYS).map(([name, keys]) => section(name, "", h("ul", Object.entries(keys).map(line))));
+  const groups = Object.entries(KEYS).map(([name, keys]) =>
+    section(name, "", h("ul", Object.entries(keys).map(line))),
+  );
   showDialog("Keys", h("div.keys", groups), "Esc closes");
 }
 
 const everywhere = {
-  ...Object.fromEntries(["queue", "browse", "overview", "decisions"].map((name) => [name, () => go(`/${name}`)])),
+  ...Object.fromEntries(
+    ["queue", "browse", "overview", "decisions"].map((name) => [name, () => go(`/${name}`)]),
+  ),
   search: () => go("/browse").then(() => view.commands?.search()),
   undo: () => undo(draw),
   sign,

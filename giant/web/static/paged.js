@@ -34,7 +34,10 @@ export class PagedWorkbench extends Workbench {
       const node = await get("node", { id }).catch(() => null);
       if (node?.id === id) items.unshift(node);
     }
-    this.setRows(items.map((card) => ({ card })), this.empty);
+    this.setRows(
+      items.map((card) => ({ card })),
+      this.empty,
+    );
     this.counted(total);
     this.select(this.placeOf(id));
   }

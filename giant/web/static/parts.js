@@ -3,7 +3,13 @@
 import { address } from "./api.js";
 import { fill, h } from "./dom.js";
 
-export const PAST = { accept: "Accepted", reject: "Rejected", rename: "Renamed", merge: "Merged", move: "Moved" };
+export const PAST = {
+  accept: "Accepted",
+  reject: "Rejected",
+  rename: "Renamed",
+  merge: "Merged",
+  move: "Moved",
+};
 
 export const number = (value) => value.toLocaleString("en");
 export const count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;
@@ -26,8 +32,22 @@ export function table(headings, rows) {
   const look = (column) => (headings[column].startsWith("#") ? ".figure" : "");
   return h(
     "table",
-    h("thead", h("tr", headings.map((text, column) => h(`th${look(column)}`, text.replace("#", ""))))),
-    h("tbody", rows.map((cells) => h("tr", cells.map((cell, column) => h(`td${look(column)}`, cell))))),
+    h(
+      "thead",
+      h(
+        "tr",
+        headings.map((text, column) => h(`th${look(column)}`, text.replace("#", ""))),
+      ),
+    ),
+    h(
+      "tbody",
+      rows.map((cells) =>
+        h(
+          "tr",
+          cells.map((cell, column) => h(`td${look(column)}`, cell)),
+        ),
+      ),
+    ),
   );
 }
 

@@ -9,7 +9,10 @@ export let view = {};
 
 function failure(error) {
   const back = h("a", { href: "/queue" }, "Back to the queue");
-  return { title: "Not shown", element: h("div.page", h("h1", "This cannot be shown"), h("p", error.message), back) };
+  return {
+    title: "Not shown",
+    element: h("div.page", h("h1", "This cannot be shown"), h("p", error.message), back),
+  };
 }
 
 export async function draw() {

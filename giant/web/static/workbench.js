@@ -62,7 +62,10 @@ export class Workbench {
   paint(row) {
     const status = row.card?.into ? "merged" : row.card?.status;
     row.element.dataset.status = status ?? "";
-    fill(row.element, this.describe(row, h("span.status", { role: "img", "aria-label": status }, MARKS[status])));
+    fill(
+      row.element,
+      this.describe(row, h("span.status", { role: "img", "aria-label": status }, MARKS[status])),
+    );
   }
 
   select(place) {
@@ -104,7 +107,10 @@ export class Workbench {
     const node = await get("node", { id });
     for (const row of this.rows.filter((each) => each.card?.id === id)) {
       const { label, status, version, path, demand } = node;
-      Object.assign(row.card, node.id === id ? { label, status, version, path, demand, into: null } : { into: node.id });
+      Object.assign(
+        row.card,
+        node.id === id ? { label, status, version, path, demand, into: null } : { into: node.id },
+      );
       this.paint(row);
     }
     if (FINAL.includes(decision)) await this.step(1);

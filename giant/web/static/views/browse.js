@@ -15,10 +15,18 @@ function describe({ card, depth, left, open }, status) {
   const figure = h("span.figure", { title: "Clicks at and below it" }, number(card.demand));
   if (depth === undefined) {
     const note = [card.kind, card.match === "query" && "by a query", pathText(card.path.slice(-2))];
-    return [status, h("span.text", h("span.label", card.label), h("span.note", note.filter(Boolean).join(" · "))), figure];
+    return [
+      status,
+      h("span.text", h("span.label", card.label), h("span.note", note.filter(Boolean).join(" · "))),
+      figure,
+    ];
   }
   const twist = h(`span.twist.${card.children ? (open ? "open" : "closed") : ""}`);
-  const label = h(`span.label.${card.kind}`, card.label, card.children > 0 && h("span.note", number(card.children)));
+  const label = h(
+    `span.label.${card.kind}`,
+    card.label,
+    card.children > 0 && h("span.note", number(card.children)),
+  );
   return [indent, twist, h("span.text", label), status, figure];
 }
 
@@ -41,7 +49,8 @@ class Browser extends Workbench {
     for (const step of steps) {
       if (!this.branches.has(parent)) await this.open(parent);
       const { items } = this.branches.get(parent);
-      if (!items.some((card) => card.id === step.id)) items.push(await get("node", { id: step.id, limit: 0 }));
+      if (!items.some((card) => card.id === step.id))
+        items.push(await get("node", { id: step.id, limit: 0 }));
       parent = step.id;
     }
   }
@@ -62,7 +71,11 @@ class Browser extends Workbench {
     this.setRows(this.rowsUnder(ROOT, 0), "This ontology has no nodes.");
     this.list.role = "tree";
     for (const { element, card, depth, open } of this.rows) {
-      Object.assign(element, { role: "treeitem", ariaLevel: depth + 1, ariaExpanded: card?.children ? open : null });
+      Object.assign(element, {
+        role: "treeitem",
+        ariaLevel: depth + 1,
+        ariaExpanded: card?.children ? open : null,
+      });
     }
     this.list.scrollTop = scrolled;
     // A node with two parents has two rows: stay on the one that was selected.
@@ -100,19 +113,29 @@ class Browser extends Workbench {
     const { cards, fate } = found;
     const nearest = fate?.nearest && h("p", "Nearest node: ", link(fate.nearest));
     this.list.role = "listbox";
-    this.setRows(cards.map((card) => ({ card })), fate && [h("b", "No node matches."), h("p", fate.message), nearest]);
+    this.setRows(
+      cards.map((card) => ({ card })),
+      fate && [h("b", "No node matches."), h("p", fate.message), nearest],
+    );
     this.select(this.placeOf(id));
   });
 
   changed(ids, decision) {
-    const inPlace = ids && this.placeOf(ids[0]) >= 0 && (this.text.trim() || ["accept", "rename"].includes(decision));
+    const inPlace =
+      ids && this.placeOf(ids[0]) >= 0 && (this.text.trim() || ["accept", "rename"].includes(decision));
     return inPlace ? super.changed(ids, decision) : this.load(this.text, ids?.[0] ?? this.card?.id);
   }
 }
 
 export default async function browse({ q = "", at }) {
   const hint = "Search labels, aliases and queries";
-  const input = h("input.search", { type: "search", value: q, placeholder: hint, "aria-label": hint, maxlength: 1000 });
+  const input = h("input.search", {
+    type: "search",
+    value: q,
+    placeholder: hint,
+    "aria-label": hint,
+    maxlength: 1000,
+  });
   const browser = new Browser([input, keyCap("search")], describe);
   let loading = browser.load(q, at);
   await loading;

@@ -13,12 +13,21 @@ export function changeNote({ change, before, after, kind }) {
 export default async function changes({ change = "added" }) {
   const { previous, totals } = await get("changes", { limit: 0 });
   const tab = ([name, total]) =>
-    h("a.button", { href: address("/changes", { change: name }), "aria-current": name === change && "page" }, `${number(total)} ${name}`);
+    h(
+      "a.button",
+      { href: address("/changes", { change: name }), "aria-current": name === change && "page" },
+      `${number(total)} ${name}`,
+    );
+  async function fetchPage(offset, limit) {
+    const page = await get("changes", { change, offset, limit });
+    const survivors = page.items.map(({ into, ...card }) => ({ ...card, id: into ?? card.id }));
+    return { total: page.totals[change], items: survivors };
+  }
   const tabs = h("span.tabs");
   const bench = new PagedWorkbench({
     toolbar: [h("b.total", previous ? `Since build ${previous}` : "First build"), tabs],
     note: changeNote,
-    fetchPage: (offset, limit) => get("changes", { change, offset, limit }).then((page) => ({ ...page, total: page.totals[change] })),
+    fetchPage,
     counted: (left) => fill(tabs, Object.entries({ ...totals, [change]: left }).map(tab)),
     empty: "No change of this kind.",
   });

@@ -12,8 +12,12 @@ const PAGE = 50;
 
 async function withdraw({ batch, decision, label, who }) {
   const message = `${PAST[decision]} “${label}”`;
-  const note = h("p", `Whatever ${who} decided in the same step, such as a bulk action or a spreadsheet, is undone with it.`);
-  if (await confirm(`Undo: ${message}?`, note, "Undo", "An undo cannot itself be undone.")) await undo(draw, { batch, message });
+  const note = h(
+    "p",
+    `Whatever ${who} decided in the same step, such as a bulk action or a spreadsheet, is undone with it.`,
+  );
+  if (await confirm(`Undo: ${message}?`, note, "Undo", "An undo cannot itself be undone."))
+    await undo(draw, { batch, message });
 }
 
 function row(each, place, all) {
@@ -36,7 +40,11 @@ export default async function decisions({ flagged, offset = 0 }) {
   const element = h(
     "div.page",
     h("h1", "Decisions"),
-    h("p.tabs", tab("All", "/decisions", !flagged), tab("Flagged", "/decisions?flagged=true", Boolean(flagged))),
+    h(
+      "p.tabs",
+      tab("All", "/decisions", !flagged),
+      tab("Flagged", "/decisions?flagged=true", Boolean(flagged)),
+    ),
     total
       ? table(["Decision", "Node", "Value", "Who", "When", "State", ""], items.map(row))
       : none(flagged ? "Every decision applies to this build." : "Nobody has decided anything yet."),

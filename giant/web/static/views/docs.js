@@ -30,10 +30,21 @@ function operation(path, method, { description, parameters = [], requestBody, re
     h("input", { name, required, "aria-label": name, placeholder: schema.default?.toString() }),
     [h("code", typeOf(schema, schemas)), " ", prose(schema.description)],
   ]);
-  const form = h("form", { onsubmit }, rows.length > 0 && table(["Parameter", "Value", ""], rows), h("button", "Send"), output);
+  const form = h(
+    "form",
+    { onsubmit },
+    rows.length > 0 && table(["Parameter", "Value", ""], rows),
+    h("button", "Send"),
+    output,
+  );
   return h(
     "details",
-    h("summary", tag(method.toUpperCase(), method === "get" ? "added" : "doubtful"), h("code", path), prose(description)),
+    h(
+      "summary",
+      tag(method.toUpperCase(), method === "get" ? "added" : "doubtful"),
+      h("code", path),
+      prose(description),
+    ),
     h("p", requestBody && ["Takes ", body(requestBody), ". "], "Gives ", body(responses[200]), "."),
     method === "get" && form,
   );
@@ -49,7 +60,11 @@ function shape({ title, properties, required = [] }, schemas) {
 }
 
 export default async function docs() {
-  const { info, paths, components: { schemas } } = await get("openapi.json");
+  const {
+    info,
+    paths,
+    components: { schemas },
+  } = await get("openapi.json");
   const routes = Object.entries(paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, each]) => operation(path, method, each, schemas)),
   );
@@ -58,7 +73,11 @@ export default async function docs() {
     h("h1", `${info.title} API ${info.version}`),
     h("p", info.summary, " ", h("a", { href: "/api/openapi.json", target: "_blank" }, "OpenAPI document")),
     section("Routes", "", routes),
-    section("Types", "", Object.values(schemas).map((schema) => shape(schema, schemas))),
+    section(
+      "Types",
+      "",
+      Object.values(schemas).map((schema) => shape(schema, schemas)),
+    ),
   );
   return { title: "API", element };
 }

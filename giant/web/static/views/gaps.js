@@ -6,7 +6,9 @@ import { PagedWorkbench } from "../paged.js";
 import { count, pathText } from "../parts.js";
 
 function note(gap) {
-  const place = gap.place ? pathText([...gap.place.path.slice(-1), gap.place]) : "no place in the seed taxonomy";
+  const place = gap.place
+    ? pathText([...gap.place.path.slice(-1), gap.place])
+    : "no place in the seed taxonomy";
   return "place" in gap && `${count(gap.query_count, "query", "queries")} · ${place}`;
 }
 

@@ -8,17 +8,26 @@ import { commandButton, inTurn, keyCap } from "../keys.js";
 import { PagedWorkbench } from "../paged.js";
 import { count, pathText, tag } from "../parts.js";
 
-const FILTERS = ["status", "kind", "under", "min_score", "max_score", "changed"];
+const FILTERS = ["status", "kind", "source", "under", "min_score", "max_score", "changed"];
 const STATUSES = ["open", "proposed", "accepted", "rejected", "retired", "any"];
 const KINDS = ["", "concept", "entity", "category", "event", "topic", "substitution"];
+const SOURCES = ["", "mined", "derived", "log", "seed", "list"];
 
-const filter = () => Object.fromEntries(Object.entries(parameters()).filter(([name, value]) => value && FILTERS.includes(name)));
+const filter = () =>
+  Object.fromEntries(Object.entries(parameters()).filter(([name, value]) => value && FILTERS.includes(name)));
 
-function note(card) {
-  const reasons = (card.reasons ?? []).map((reason) => tag(reason === "added" ? "new" : reason, reason));
-  const place = card.path?.length ? pathText(card.path.slice(-2)) : card.path && card.kind === "concept" && "no parent";
-  return [reasons, [card.kind !== "concept" && card.kind, place].filter(Boolean).join(" · ")];
-}
+/** In a first build everything is new, so saying so would be noise. */
+const noteIn = (build) => (card) => {
+  const told = (card.reasons ?? []).filter((reason) => build > 1 || reason !== "added");
+  const reasons = told.map((reason) => tag(reason === "added" ? "new" : reason, reason));
+  const place = card.path?.length && `in ${pathText(card.path.slice(-2))}`;
+  const facts = [
+    (card.kind !== "concept" || !place) && card.kind,
+    place,
+    card.children && count(card.children, "child", "children"),
+  ];
+  return [reasons, facts.filter(Boolean).join(" · ")];
+};
 
 export default async function queue(given) {
   const [total, category] = [h("b.total"), h("span.category")];
@@ -44,21 +53,39 @@ export default async function queue(given) {
 
   async function showCategory() {
     const { under } = filter();
-    const clear = h("button.quiet", { "aria-label": "Any category", onclick: () => inTurn(() => set({ under: null })) }, "✕");
+    const clear = h(
+      "button.quiet",
+      { "aria-label": "Any category", onclick: () => inTurn(() => set({ under: null })) },
+      "✕",
+    );
     const label = under ? (await get("node", { id: under, limit: 0 })).label : "any";
     fill(category, "Category", h("button", { onclick: () => inTurn(pickCategory) }, label), under && clear);
   }
 
   async function pickCategory() {
-    const offered = async () => (await get("children", { limit: 30 })).items.map((root) => ({ ...root, note: root.kind }));
+    const offered = async () =>
+      (await get("children", { limit: 30 })).items.map((root) => ({ ...root, note: root.kind }));
     await askForNode({ title: "Review what stands under…", offered, submit: ({ id }) => set({ under: id }) });
     bench.list.focus();
   }
 
   const choice = (name, values) =>
-    h("select", { name }, values.map((value) => h("option", { value, selected: value === given[name] }, value || "any")));
+    h(
+      "select",
+      { name },
+      values.map((value) => h("option", { value, selected: value === given[name] }, value || "any")),
+    );
   const score = (name, placeholder) =>
-    h("input", { name, placeholder, value: given[name], type: "number", min: 0, max: 1, step: 0.05, "aria-label": name });
+    h("input", {
+      name,
+      placeholder,
+      value: given[name],
+      type: "number",
+      min: 0,
+      max: 1,
+      step: 0.05,
+      "aria-label": name,
+    });
   const changed = h("input", { name: "changed", type: "checkbox", checked: given.changed === "true" });
   const status = choice("status", STATUSES);
   const toolbar = [
@@ -66,20 +93,30 @@ export default async function queue(given) {
     keyCap("filter"),
     control("Status", status),
     control("Kind", choice("kind", KINDS)),
+    control("Source", choice("source", SOURCES)),
     category,
     control("Score", score("min_score", "0")),
     control("to", score("max_score", "1")),
     control("New or changed", changed, () => changed.checked),
-    h("span.bulk", commandButton("acceptAll", "Accept all", "quiet"), commandButton("rejectAll", "Reject all", "quiet")),
+    h(
+      "span.bulk",
+      commandButton("acceptAll", "Accept all", "quiet"),
+      commandButton("rejectAll", "Reject all", "quiet"),
+    ),
   ];
   const bench = new PagedWorkbench({
     toolbar,
-    note,
+    note: noteIn((await get("state")).build),
     fetchPage: (offset, limit) => get("queue", { ...filter(), offset, limit }),
     counted: (left) => fill(total, count(left, "item")),
     empty: "Nothing is waiting under this filter.",
   });
-  const all = (decision) => async () => (await decideAll(decision, filter(), "in this filter")) && bench.changed();
+  const all = (decision) => async () =>
+    (await decideAll(decision, filter(), "in this filter")) && bench.changed();
   await Promise.all([bench.load(), showCategory()]);
-  return bench.view("Queue", { acceptAll: all("accept"), rejectAll: all("reject"), filter: () => status.focus() });
+  return bench.view("Queue", {
+    acceptAll: all("accept"),
+    rejectAll: all("reject"),
+    filter: () => status.focus(),
+  });
 }

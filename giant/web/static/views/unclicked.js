@@ -7,8 +7,14 @@ import { link, none, number, pager, table } from "../parts.js";
 const PAGE = 25;
 
 export function unclickedTable({ items }) {
-  const rows = items.map(({ text, nearest, searches }) => [text, nearest ? link(nearest) : "–", number(searches)]);
-  return rows.length ? table(["Query", "Nearest node", "#Searches"], rows) : none("The log holds no such query.");
+  const rows = items.map(({ text, nearest, searches }) => [
+    text,
+    nearest ? link(nearest) : "–",
+    number(searches),
+  ]);
+  return rows.length
+    ? table(["Query", "Nearest node", "#Searches"], rows)
+    : none("The log holds no such query.");
 }
 
 export default async function unclicked({ offset = 0 }) {
