@@ -71,6 +71,7 @@ def _print_report(report: dict[str, Any]) -> None:
                 for name, value in report["connectivity"].items()
             ),
         ],
+        "Privacy": [("titles and URLs with something masked", f"{report['texts_masked']:,}")],
         "Can yield": [(line,) for line in report["can_yield"]],
         "Cannot yield": [(line,) for line in report["cannot_yield"]],
         "Warnings": [(line,) for line in report["warnings"]],

@@ -72,7 +72,7 @@ def number_rows(db: Database, found: set[str], window: tuple[date, date]) -> Non
     db.execute(
         f"""CREATE TABLE rows AS SELECT q, variant, tracked AND {has_people} AS tracked,
             coalesce(user, {"owner" if partly_signed_in else "NULL"}, session) AS person, session, time,
-            CASE WHEN named THEN clicks ELSE 0 END AS clicks, searches, rows,
+            coalesce(clicks, CASE WHEN named THEN rows ELSE 0 END) AS clicks, searches, rows,
             CASE WHEN raw.reason NOT NULL THEN raw.reason
                 WHEN time::DATE NOT BETWEEN '{window[0]}' AND '{window[1]}' THEN 'outside_window'::reason
                 WHEN q IS NULL THEN 'no_query'::reason ELSE spellings.reason END AS reason

@@ -13,6 +13,7 @@ Database = duckdb.DuckDBPyConnection
 
 # Each tries the common case first, since it runs on every row.
 _MACROS = r"""
+-- A cell, trimmed and at most 4,000 characters long, or NULL for an export's way of writing nothing.
 CREATE MACRO present(cell) AS CASE
     WHEN strlen(cell) > 4000 THEN trim(left(cell, 4000))
     WHEN strlen(cell) > 9 AND cell >= '!' AND cell < '~' AND NOT suffix(cell, ' ') THEN cell
@@ -24,10 +25,11 @@ CREATE MACRO someone(cell) AS
                                   'undefined', 'unknown', 'anonymous', 'guest')
     THEN hash(cell) END;
 
+-- A count is NULL if the cell holds none, and -1 if it can be read in two ways.
 CREATE MACRO spelt_count(cell) AS CASE
     WHEN cell IN ('', '-', 'null', '\n', 'na', 'n/a', '#n/a', 'nan', 'none', 'false', 'no', '否') THEN 0
     WHEN cell IN ('true', 'yes', '是') THEN 1
-    WHEN regexp_full_match(cell, '[1-9]\d{0,2}\.\d{3}') THEN -1  -- one, or a thousand?
+    WHEN regexp_full_match(cell, '[1-9]\d{0,2}\.\d{3}') THEN -1
     WHEN regexp_full_match(cell, '\+?(\d{1,12}|\d{1,3}(([,.''’\pZ]\d{3}){1,3}|(,\d\d){1,4},\d{3}))([.,]00?)?')
         THEN regexp_replace(regexp_replace(cell, '[.,]00?$', ''), '\D', '', 'g')::BIGINT
     WHEN try_cast(cell AS DOUBLE) BETWEEN 0 AND 1e12 AND try_cast(cell AS DOUBLE) % 1 = 0
@@ -46,11 +48,12 @@ CREATE MACRO from_epoch(number) AS CASE  -- seconds, milliseconds, microseconds 
     END;
 
 CREATE MACRO as_time(cell) AS coalesce(
-    CASE WHEN cell[5] IN ('-', '/') THEN try_cast(cell AS TIMESTAMPTZ)::TIMESTAMP END,
+    CASE WHEN regexp_matches(cell, '^\d{4}[-/]') THEN try_cast(cell AS TIMESTAMPTZ)::TIMESTAMP END,
     from_epoch(try_cast(cell AS DOUBLE)),
     CASE WHEN regexp_matches(cell, '\d{4}') THEN try_strptime(trim(cell), [
         '%Y%m%d', '%Y%m%d%H%M%S', '%Y年%m月%d日', '%Y年%m月%d日 %H:%M', '%Y年%m月%d日 %H:%M:%S', '%Y.%m.%d',
         '%Y-%m-%d', '%Y-%m-%d %H:%M:%S', '%Y-%m-%d %H:%M:%S %z', '%Y-%m-%d %I:%M:%S %p',
+        '%d.%m.%Y', '%d.%m.%Y %H:%M', '%d.%m.%Y %H:%M:%S',
         '%d %b %Y', '%d-%b-%Y', '%b %d, %Y', '%B %d, %Y', '%d %B %Y', '%d/%b/%Y:%H:%M:%S %z'
     ])::TIMESTAMP END);
 """
@@ -79,7 +82,7 @@ def scratch_database(memory_gb: float) -> Iterator[Database]:
         except duckdb.IOException as error:
             raise GiantError(f"{error}. If the disk is full, point TMPDIR at another.") from None
         except RuntimeError as error:
-            if isinstance(error.__cause__, KeyboardInterrupt):  # DuckDB wraps Ctrl-C
+            if str(error) == "Query interrupted":  # what DuckDB makes of Ctrl-C
                 raise KeyboardInterrupt from None
             raise
 

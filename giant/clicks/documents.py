@@ -34,6 +34,7 @@ _VISITOR = re.compile(
     re.IGNORECASE,
 )
 _ANCHOR_OR_LOGIN = re.compile(r"#(?![/!]).*|(?<=://)[^/?#]*@")
+_ODD_SPACE = r"[\x00-\x1f\x7f-\xa0]"
 _LEVEL = re.compile(r"\s*[>›»＞]+\s*")
 
 
@@ -73,8 +74,8 @@ def settle_documents(
     suspect = "true" if blocked.pattern else f"regexp_matches(title, {literal(SUSPECT)})"
     masked = rewrite(db, "described", "title", suspect, lambda title: _masked(title, blocked))
     rewrite(db, "described", "category", "true", lambda category: _category_path(category, blocked))
-    untidy = f"strlen(title) > {MAX_TITLE} OR contains(title, chr(10)) OR contains(title, chr(9))"
-    rewrite(db, "described", "title", untidy, lambda title: " ".join(title.split())[:MAX_TITLE] or None)
+    untidy = f"strlen(title) > {MAX_TITLE} OR regexp_matches(title, '{_ODD_SPACE}')"
+    rewrite(db, "described", "title", untidy, _one_line)
     db.execute(_CHOOSE)
     return masked + _mask_keys(db, blocked)
 
@@ -127,6 +128,10 @@ def _complete(db: Database, path: Path, settings: LogSettings) -> None:
             ) c USING (address) GROUP BY w.key
         ) found WHERE described.key = found.key"""
     )
+
+
+def _one_line(title: str) -> str | None:
+    return " ".join(re.sub(_ODD_SPACE, " ", title).split())[:MAX_TITLE] or None
 
 
 def _page_address(url: str) -> str:

@@ -146,15 +146,17 @@ def _insert(
 def _aggregated(rows: str, source: Source, settings: LogSettings) -> str:
     has = source.columns.keys()
     is_tracked = bool(has & set(_PEOPLE))
+    # Without a count, a row is a click if it names a document, which is settled later.
+    is_counted = bool(has & {"clicks", "action"})
     if is_tracked and "time" in has:  # hardly two such rows are alike
-        return f"SELECT *, true AS tracked, 1 AS rows FROM {rows}"
+        return f"SELECT * {'' if is_counted else 'EXCLUDE (clicks)'}, true AS tracked, 1 AS rows FROM {rows}"
     keys = [column for column in ("query", *DESCRIPTION, *_PEOPLE) if column in has]
-    if not (has & {"clicks", "impressions", "action"} or settings.has_window):  # the fast, common case
-        return f"""SELECT {", ".join(keys)}, {is_tracked} AS tracked, count(*) AS rows, rows AS clicks,
-            rows AS searches FROM {rows} GROUP BY {", ".join(keys)}"""
-    keys += ["reason", "time"] if settings.has_window else ["reason"]
-    return f"""SELECT {", ".join(keys)}, {is_tracked} AS tracked, count(*) AS rows, sum(clicks) AS clicks,
-        sum(searches) AS searches FROM {rows} r GROUP BY {", ".join(keys)}, r.clicks > 0"""
+    keys += ["time"] if settings.has_window else []
+    keys += ["reason"] if is_counted or settings.has_window else []
+    sums = ["count(*) AS rows", f"{'sum(searches)' if 'impressions' in has else 'count(*)'} AS searches"]
+    sums += ["sum(clicks) AS clicks"] if is_counted else []
+    return f"""SELECT {", ".join(keys + sums)}, {is_tracked} AS tracked FROM {rows} r
+        GROUP BY {", ".join(keys)} {", r.clicks > 0" if is_counted else ""}"""
 
 
 def _typed_rows(source: Source, settings: LogSettings) -> str:

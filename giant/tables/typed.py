@@ -23,7 +23,7 @@ _DECODER = json.JSONDecoder(strict=False)
 def as_text(value: Any) -> str:
     """A cell as a person would type it: 7 rather than 7.0, and nothing for a missing value."""
     if isinstance(value, str):
-        text = value.strip()
+        text = value.replace("\0", "").strip()
         return text if text.isascii() else text.encode(errors="replace").decode()  # JSON allows half a pair
     if isinstance(value, list | tuple | dict | np.ndarray):
         nested = value.tolist() if isinstance(value, np.ndarray) else value

@@ -6,21 +6,23 @@ from giant.text.normalize import normalize
 from giant.text.sensitive import is_adult
 
 PRIVATE = """
-Jane.Doe+shop@example.com | order for jane @ example.com | jane.doe@exam | jane%40example.com | 12345@qq.com的订单
-jane at example dot com | jane(at)example.org | ｊａｎｅ＠ｅｘａｍｐｌｅ．ｃｏｍ | jane&#64;example.com
-(415) 555-0134 | who is 415-555-0134 | 415.555.0134 | 1 415 555 0134 | 4155550134 | call me at 4155550134
-1-800-555-0134 | +44 20 7946 0958 | 020 7946 0958 | 07700900123 | 06 12 34 56 78 | +8613800138000
-13800138000 | 张三138 0013 8000快递 | wx13800138000 | １３８００１３８０００ | 010-12345678 | (0755) 12345678 | 电话：8765432
-4111111111111111 | visa 4111 1111 1111 1111 12/29 | 5555-5555-5555-4444 | 3782 822463 10005 | 6212345678901234569
-credit card 1234567890123456 | 078-05-1120 | ssn 078051120 | 11010519491231002X | 身份证110105 19491231 002x
-130503670401001 | A123456(3) | passport no. E12345678
+Jane.Doe+shop@example.com | order for jane @ example.com | jane.doe@exam | jane%40example.com
+12345@qq.com的订单 | jane at example dot com | jane(at)example.org | ｊａｎｅ＠ｅｘａｍｐｌｅ．ｃｏｍ
+jane&#64;example.com | (415) 555-0134 | who is 415-555-0134 | 415.555.0134 | 1 415 555 0134 | 4155550134
+call me at 4155550134 | 1-800-555-0134 | +44 20 7946 0958 | 020 7946 0958 | 07700900123 | 06 12 34 56 78
++8613800138000 | 13800138000 | 张三138 0013 8000快递 | wx13800138000 | １３８００１３８０００
+010-12345678 | (0755) 12345678 | 电话：8765432 | 4111111111111111 | visa 4111 1111 1111 1111 12/29
+5555-5555-5555-4444 | 3782 822463 10005 | 6212345678901234569 | credit card 1234567890123456 | 078-05-1120
+ssn 078051120 | 11010519491231002X | 身份证110105 19491231 002x | 130503670401001 | A123456(3)
+passport no. E12345678
 """
 PUBLIC = """
-DCD771C2 | 48-22-1234 | WPW10295370 | frigidaire 5304506469 | 1001234567 | 90915-YZZD2 | 04152-31090 | 0 280 158 117
-11-42-7-953-129 | 2x4x8 | 1-1/2 in. x 10 ft | 3/8-16 x 1-1/4 | 205/55 r16 | 800 600 1200 | 1920x1080 | 10 20 30 40 50 60
-012345678905 | 4006381333931 | 6901234567892 | 10012345678902 | 978-0-306-40615-7 | phone 885909950805 | 0-306-40615-2
-2021 2022 2023 2024 | 2025-01-31 | 4.0 cfm @ 90 psi | 5v@2a | 100% cotton | 18+8 steel | 192.168.100.200
-iphone 15 128gb | cell 18650 | polka dot dress | 600519股票 | 1234567890123456 | 3.14159265358979
+DCD771C2 | 48-22-1234 | WPW10295370 | frigidaire 5304506469 | 1001234567 | 90915-YZZD2 | 04152-31090
+0 280 158 117 | 11-42-7-953-129 | 2x4x8 | 1-1/2 in. x 10 ft | 3/8-16 x 1-1/4 | 205/55 r16 | 800 600 1200
+1920x1080 | 10 20 30 40 50 60 | 012345678905 | 4006381333931 | 6901234567892 | 10012345678902
+978-0-306-40615-7 | phone 885909950805 | 0-306-40615-2 | 2021 2022 2023 2024 | 2025-01-31
+4.0 cfm @ 90 psi | 5v@2a | 100% cotton | 18+8 steel | 192.168.100.200 | iphone 15 128gb | cell 18650
+polka dot dress | 600519股票 | 1234567890123456 | 3.14159265358979
 """
 
 
@@ -48,7 +50,8 @@ def test_titles_lose_private_text_and_keep_the_rest(read):
 def test_keys_and_categories_lose_private_text(read):
     log = read(
         "query,url,title,category\n"
-        "a,https://jane:pw@example.com/a;jsessionid=9f?user_id=77&size=2&gclid=x#top,A,Sellers > 13800138000\n"
+        "a,https://jane:pw@example.com/a;jsessionid=9f?user_id=77&size=2&gclid=x#top,"
+        "A,Sellers > 13800138000\n"
         "b,https://example.com/to/jane%40example.com,B,\n"
         "c,https://example.com/to/john@example.com,C,\n"
         "d,13800138000,D,\n"
@@ -124,7 +127,10 @@ def test_blocked_words_leave_queries_and_titles(read, pairs):
 
 def test_adult_phrases_and_their_innocent_neighbours():
     adult = "Free PORN | sex toys | xxx videos | 色情网站 | 成人電影 | 日本a片"
-    innocent = """brass nipple | ball cock | hardcore gravel | sussex | scunthorpe | breast pump | xxx large gloves
-        sex education | nude lipstick | adult diapers | wire stripper | 成人高考 | 黄色情侣装 | 维生素a片 | 角色情节 | 黄色油漆"""
+    innocent = """
+    brass nipple | ball cock | hardcore gravel | sussex | scunthorpe | breast pump | xxx large gloves
+    sex education | nude lipstick | adult diapers | wire stripper
+    成人高考 | 黄色情侣装 | 维生素a片 | 角色情节 | 黄色油漆
+    """
     assert [text for text in examples_in(adult) if not is_adult(text)] == []
     assert [text for text in examples_in(innocent) if is_adult(text)] == []

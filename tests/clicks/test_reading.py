@@ -48,6 +48,9 @@ FORMS = {
     "utf-16": FRAME.to_csv(sep="\t", index=False).encode("utf-16"),
     "semicolons": FRAME.to_csv(sep=";", decimal=",", index=False),
     "title, blanks, thousands": 'Clicks "2025\n\n' + CLEAN.replace("1234\n", '"1,234"\n\n,,,\n  \n'),
+    "odd spaces": CLEAN.replace("Sodium, ", "Sodium,\xa0")
+    .replace("bar", "bar\0")
+    .replace("1234", "1\xa0234"),
     "mixed line ends": CLEAN.replace("3\n", "3\r\n"),
     "joined with cat": CLEAN.replace("saw,", "\ufeffquery,doc_id,title,clicks\nsaw,"),
     "gzip": gzip.compress(CLEAN.encode()),
@@ -98,12 +101,14 @@ def test_a_bad_log_is_refused_and_never_quoted(read, content, message):
 
 
 def test_a_few_bad_rows_are_counted_and_take_no_others_with_them(read, pairs):
-    faults = '"open,Saw\nsaw,"Saw, 7 in.",1\n"exact" saw,Saw,1\nsaw,Saw,many\n???,Saw,1\n电钻电钻,Drill,1\n'
+    faults = '"open,Saw\nsaw,"Saw, 7 in.",1\n"exact" saw,Saw,1\nsaw,Saw,many\n'
+    faults += "???,Saw,1\n电钻电钻,Drill,1\n"
     log = read(
         (MANY + faults + "x" * 501 + ",Saw,1\nsaw," + "y" * 3_000_000 + ",1\n").encode() + b"\xe7,Saw,1\n"
     )
     assert pairs(log) == {
-        ("drill", "Drill"): 100, ("电钻电钻", "Drill"): 1, ("saw", "Saw, 7 in."): 1, ('"exact" saw', "Saw"): 1,
+        ("drill", "Drill"): 100, ("电钻电钻", "Drill"): 1, ("saw", "Saw, 7 in."): 1,
+        ('"exact" saw', "Saw"): 1,
     }  # fmt: skip
     dropped = {"broken_row": 1, "bad_encoding": 1, "bad_clicks": 1, "no_query": 1, "too_long": 2}
     assert (log.report["rows_read"], log.report["rows_dropped"]) == (109, dropped)
@@ -137,6 +142,12 @@ def test_columns_can_be_named_or_ignored(read, pairs):
 def test_row_and_page_numbers_are_not_documents(read):
     log = read("id,query,page,title\n1,drill,1,Drill\n2,drills,1,Drill\n3,saw,1,Saw\n")
     assert log.documents["key"].tolist() == ["Drill", "Saw"]
+
+
+def test_a_total_row_is_no_search(read):
+    log = read(MANY + "Total,,100\n", "query,title\nunicorn,\n")
+    assert log.unclicked["text"].tolist() == ["unicorn"]
+    assert log.report["rows_dropped"] == {"no_click": 1, "no_title": 1}
 
 
 def test_only_clicks_count_in_a_log_of_events(read, pairs):
@@ -182,7 +193,7 @@ def test_a_window_needs_times_that_mean_one_day(read):
     with pytest.raises(InputError, match="no column time"):
         read(MANY, last_days=7)
     with pytest.raises(InputError, match="data row 8, has no time"):
-        read(TIMES + "h,T,01/02/25\n", last_days=7)
+        read(TIMES + "h,T,12/1/25\n", last_days=7)
 
 
 def test_no_files_give_empty_tables_of_the_usual_types(read):
