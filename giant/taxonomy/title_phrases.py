@@ -105,17 +105,22 @@ def _with_attributes(uses: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
     rows = zip(uses["text"].tolist(), uses["head"].tolist(), chinese.tolist(), strict=True)
     parts = [_subject_and_attribute(*row) for row in rows]
     pairs = pd.DataFrame(parts, uses.index, ["subject", "attribute", "marked"])
-    pairs = pairs[uses["is_subject"] & (pairs["subject"] != "")].astype({"marked": bool})
-    subjects = pairs["subject"].where(pairs["marked"]).groupby(pairs["attribute"]).transform("nunique")
-    share = pairs.groupby("attribute")["marked"].transform("mean")
+    pairs = pairs[uses["is_subject"] & (pairs["subject"].map(len) > 1)].astype({"marked": bool})
+    each = pairs.groupby("attribute")
+    subjects, share = each["subject"].transform("nunique"), each["marked"].transform("mean")
+    marked = pairs["subject"].where(pairs["marked"]).groupby(pairs["attribute"]).transform("nunique")
     pairs = pairs[
-        (subjects >= MIN_SUBJECTS) & (share >= MIN_MARKED_SHARE) & ~pairs["attribute"].isin(EMPTY_HEADS)
+        (subjects >= MIN_SUBJECTS)
+        & (marked >= 2)
+        & (share >= MIN_MARKED_SHARE)
+        & ~pairs["attribute"].isin(EMPTY_HEADS)
     ]
     needed = pd.Series([1 if phrase_key(name) in listed else 2 for name in pairs["subject"]], pairs.index)
     in_full = (pairs["subject"] + "的" + pairs["attribute"])[chinese[pairs.index]]
+    labels = in_full.groupby(uses["key"]).min()
     return uses.assign(
         needed=needed.reindex(uses.index, fill_value=MIN_TITLES).astype(int),
-        text=in_full.combine_first(uses["text"]),
+        text=uses["text"].mask(uses["key"].isin(labels.index), uses["key"].map(labels)),
     )
 
 
@@ -143,7 +148,7 @@ def _is_concept(uses: pd.DataFrame) -> pd.Series:
     attested = written | (each["between"].transform("nunique") >= MIN_TITLES)
     # Titles that write both 胃胀腹胀 and 腹胀胃胀 list two things.
     turned = (uses["head"] + uses["first"]).map(uses["key"].value_counts()).fillna(0)
-    lists = uses["is_chinese"] & (uses["end"] - uses["start"] == 1) & (3 * turned >= count)
+    lists = uses["is_chinese"] & (uses["end"] - uses["start"] == 1) & (turned >= np.maximum(count / 3, 2))
     return recurs & about & whole & attested & ~lists
 
 

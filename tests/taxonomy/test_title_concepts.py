@@ -71,6 +71,12 @@ def test_one_title_is_enough_for_a_listed_entity_with_a_known_attribute(phrases)
     assert "麻疹的并发症" not in phrases(titles)
 
 
+def test_an_attribute_is_known_though_some_titles_leave_out_de(phrases):
+    titles = ["肺炎的并发症是什么", "高血压有哪些并发症", "糖尿病并发症怎么治疗"]
+    titles += ["如何预防糖尿病并发症", "怎样发现糖尿病并发症", "糖尿病并发症糖尿病是什么"]
+    assert phrases(titles, DISEASES) == {f"{name}的并发症" for name in DISEASES}
+
+
 def test_both_english_orders_are_one_phrase(phrases):
     titles = ["Symptoms of diabetes", "What are the symptoms of diabetes?", "Diabetes symptoms in children"]
     assert phrases(titles) == {"symptoms of diabetes"}
