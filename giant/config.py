@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError, field_validator
 from giant.clicks.grouping_settings import GroupingSettings
 from giant.clicks.settings import LogSettings, PrivacySettings
 from giant.errors import InputError
+from giant.events.settings import EventSettings
 from giant.ontology.formats.settings import ExportJob
 from giant.ontology.settings import StoreSettings
 from giant.phrases.settings import PhraseSettings
@@ -44,6 +45,7 @@ class Config(Settings):
     phrases: PhraseSettings = PhraseSettings()
     taxonomy: TaxonomySettings = TaxonomySettings()
     placement: PlacementSettings = PlacementSettings()
+    events: EventSettings = EventSettings()
     store: StoreSettings = StoreSettings()
     exports: tuple[ExportJob, ...] = Field((), description="Files to replace after each build.")
 

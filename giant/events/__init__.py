@@ -1,0 +1,1 @@
+"""From a news stream to events and stories."""
