@@ -53,8 +53,12 @@ def command(
 
 def _tree(overview: Row, outline: list[Row]) -> None:
     kinds = ", ".join(f"{count:,} {kind}" for kind, count in overview["kinds"].items()) or "none"
-    print(f"Build {overview['build']}. Nodes: {kinds}. They cover {overview['covered']:.0%} of clicks.")
-    print("Numbers are the clicks at and below a node.\n")
+    if overview["clicks"]:
+        print(f"Build {overview['build']}. Nodes: {kinds}. They cover {overview['covered']:.0%} of clicks.")
+        print("Numbers are the clicks at and below a node.\n")
+    else:
+        print(f"Build {overview['build']}. Nodes: {kinds}.")
+        print("There are no clicks, so nodes with the most documents come first.\n")
     roots = [row for row in outline if row["depth"] == 0]
     for line in _branches(iter(outline), 0, len(roots), overview["roots"], ""):
         print(line)

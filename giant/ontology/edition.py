@@ -9,7 +9,7 @@ import pandas as pd
 
 from giant.errors import GiantError, InputError
 from giant.ontology.build_file import AMONG, Build
-from giant.ontology.draft import Draft
+from giant.ontology.draft import Draft, stack
 from giant.ontology.hierarchy import Cycle, Hierarchy, Pairs
 from giant.ontology.identity import Marks, Matcher, Past, mint
 from giant.ontology.ledger import Ruling
@@ -99,11 +99,6 @@ def make_edition(draft: Draft, history: History, number: int, retire_after: int,
 def isa_pairs(edges: pd.DataFrame) -> Pairs:
     isa = edges[edges["type"] == "isA"]
     return isa["node"].to_numpy(np.int64), isa["target"].to_numpy(np.int64)
-
-
-def stack(table: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
-    """As pd.concat, but an empty table's lack of column types does not spread."""
-    return pd.concat([part for part in (table, more) if len(part)] or [table], ignore_index=True)
 
 
 def _typed(table: pd.DataFrame) -> pd.DataFrame:
@@ -211,8 +206,14 @@ def _ranked(tables: Tables) -> Tables:
     except Cycle as cycle:
         label = nodes["label"].iat[cycle.nodes[0]]
         raise GiantError(f"Nothing was published: the isA edges make a cycle through {label!r}.") from None
+    # Nodes from titles alone have no demand: their documents rank them, and then their score.
+    holders = tables["groups"]["node"].to_numpy()[tables["documents"]["grp"].to_numpy()]
+    own = np.bincount(holders[holders >= 0], minlength=len(nodes))
+    documents = hierarchy.totals(np.flatnonzero(own), own)
     nodes = nodes.assign(demand=demand, retired=nodes["status"] == "retired")
-    nodes = nodes.sort_values(["retired", "demand", "key", "id"], ascending=[True, False, True, True])
+    ties = pd.DataFrame({"documents": documents, "sure": nodes["score"]}).mul(demand == 0, axis=0)
+    by = {"retired": True, "demand": False, "documents": False, "sure": False, "key": True, "id": True}
+    nodes = nodes.join(ties).sort_values(list(by), ascending=list(by.values()))
     rank = np.append(np.argsort(nodes.index.to_numpy()), -1)
     ranked = {"nodes": nodes.reset_index(drop=True).assign(node=np.arange(len(nodes)))}
     ranked["substitutions"] = tables["substitutions"].assign(node=lambda table: table.index + len(nodes))

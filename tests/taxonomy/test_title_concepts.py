@@ -125,3 +125,8 @@ def test_the_command_builds_from_documents_and_entities(giant, tmp_path):
     shown = giant("show", tmp_path / "out").stdout
     assert "─ 糖尿病的并发症  0" in shown
     assert "─ 糖尿病  0  [entity]" in shown
+
+
+def test_nodes_without_clicks_are_listed_by_their_documents(tmp_path):
+    ontology = build(tmp_path, branded("Dome Tent", "Water Heater", "30 gal. Water Heater"))
+    assert [row["label"] for row in ontology.outline(1, 5, 5)] == ["water heater", "dome tent"]
