@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from giant.learning.arrays import ranks
+
 
 def matrix(rows: Any, columns: Any, values: Any, shape: tuple[int, int]) -> sparse.csr_array:
     """A sparse matrix from three columns. Repeated cells are added up."""
@@ -24,13 +26,10 @@ def values_at(table: sparse.csr_array, rows: np.ndarray, columns: np.ndarray) ->
 
 def steps(clicks: sparse.csr_array, cap: int) -> sparse.csr_array:
     """The chance of each step: an edge's share of its row's clicks. Only a row's `cap` heaviest are kept."""
-    edges = clicks.tocoo()
+    edges = clicks.sorted_indices().tocoo()
     shares = edges.data / clicks.sum(axis=1)[edges.row]
     kept = np.diff(clicks.indptr)[edges.row] <= cap
-    of_hubs = np.flatnonzero(~kept)
-    of_hubs = of_hubs[np.lexsort((edges.col[of_hubs], -shares[of_hubs], edges.row[of_hubs]))]
-    rows = edges.row[of_hubs]
-    kept[of_hubs[np.arange(len(rows)) - np.searchsorted(rows, rows) < cap]] = True
+    kept[~kept] = ranks(edges.row[~kept], shares[~kept]) < cap
     return matrix(edges.row[kept], edges.col[kept], shares[kept], clicks.shape)
 
 

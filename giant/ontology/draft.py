@@ -15,6 +15,11 @@ def _table(*columns: str) -> Any:
     return field(default_factory=lambda: pd.DataFrame(columns=list(columns)), metadata={"columns": columns})
 
 
+def stack(table: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
+    """As pd.concat, but an empty table's lack of column types does not spread."""
+    return pd.concat([part for part in (table, more) if len(part)] or [table], ignore_index=True)
+
+
 @dataclass(frozen=True)
 class Draft:
     """Tables that name a node by its row number in `nodes`. Stages return a copy with more in it."""

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from giant.learning.arrays import ranges
+
 Pairs = tuple[np.ndarray, np.ndarray]
 
 
@@ -49,8 +51,7 @@ class Links:
         """For each link from one of `nodes`: that node's place among them, and the target."""
         starts = self.offsets[nodes]
         counts = self.offsets[nodes + 1] - starts
-        places = np.repeat(np.arange(len(nodes)), counts)
-        return places, self.targets[np.arange(len(places)) + (starts - counts.cumsum() + counts)[places]]
+        return np.repeat(np.arange(len(nodes)), counts), self.targets[ranges(starts, counts)]
 
 
 @dataclass(frozen=True)

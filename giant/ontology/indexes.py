@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from giant.ontology.edition import Edition, Tables, stack
+from giant.ontology.draft import stack
+from giant.ontology.edition import Edition, Tables
 from giant.ontology.hierarchy import distinct, pair_codes, split_codes
 from giant.ontology.identity import split
 from giant.ontology.model import CHANGES, ITEM_KINDS, SOURCES, STATUSES

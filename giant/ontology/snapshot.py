@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from giant.ontology.edition import stack
+from giant.ontology.draft import stack
 from giant.ontology.evidence import aliases_of, is_rejected_alias
 from giant.ontology.model import STATUSES, Snapshot
 from giant.ontology.overlay import array_of

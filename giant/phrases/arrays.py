@@ -6,24 +6,6 @@ from collections.abc import Iterable
 import numpy as np
 
 
-def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """start, start + 1, ... for each start and length, end to end."""
-    return np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
-
-
-def places(owners: np.ndarray) -> np.ndarray:
-    """Each item's place among those of its owner; owners are sorted."""
-    return np.arange(len(owners)) - np.searchsorted(owners, owners)
-
-
-def ranks(owners: np.ndarray, values: np.ndarray) -> np.ndarray:
-    """Each item's rank among those of its owner, from 0 for the highest value; ties go to the earlier."""
-    order = np.lexsort((-values, owners))
-    result = np.empty(len(owners), np.int64)
-    result[order] = places(owners[order])
-    return result
-
-
 def least(owners: np.ndarray, values: np.ndarray, size: int, limit: int) -> np.ndarray:
     """Each owner's least value, or `limit` if that is less."""
     result = np.full(size, limit, np.int64)

@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from giant.phrases.arrays import hashes, least, ranks
+from giant.learning.arrays import ranks
+from giant.phrases.arrays import hashes, least
 from giant.phrases.corpus import Corpus
 from giant.phrases.counts import squeeze
 from giant.phrases.groups import QUERIES

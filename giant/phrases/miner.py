@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import torch
 
+from giant.learning.arrays import ranks
 from giant.learning.graphs import graph_device
 from giant.learning.workers import in_parallel
-from giant.phrases.arrays import ranks
 from giant.phrases.context import Context
 from giant.phrases.corpus import Corpus, analyse
 from giant.phrases.evidence import gather_evidence

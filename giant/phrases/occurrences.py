@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from giant.phrases.arrays import ranges
+from giant.learning.arrays import ranges
 from giant.phrases.corpus import Corpus
 from giant.phrases.groups import QUERIES, TITLES
 from giant.phrases.spelling import Speller

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import torch
 
-from giant.phrases.arrays import places, ranks
+from giant.learning.arrays import places, ranks
 from giant.phrases.context import Context
 from giant.phrases.interaction import Interaction
 from giant.phrases.node_features import NodeInputs

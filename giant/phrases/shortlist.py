@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from giant.phrases.arrays import mix, octaves, places
+from giant.learning.arrays import places
+from giant.phrases.arrays import mix, octaves
 from giant.phrases.counts import QUERY_PAIR, Counts
 from giant.phrases.interaction import Interaction
 from giant.phrases.occurrences import TITLE, WORDS

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from giant.phrases.arrays import ranks
+from giant.learning.arrays import ranks
 from giant.phrases.counts import squeeze
 from giant.phrases.interaction import Interaction
 from giant.phrases.occurrences import LEAD, RESPELT, WORDS

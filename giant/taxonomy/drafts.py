@@ -7,17 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from giant.ontology.draft import Draft
+from giant.ontology.draft import Draft, stack
 from giant.text.keys import phrase_key
 
 _BLANK_NODE = {"given_id": "", "score": 1.0, "clicks": 0, "definition": "", "role": "", "extra": ""}
-
-
-def _stack(table: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
-    # An empty table has no column types, and would turn the other's numbers into objects.
-    if more.empty:
-        return table
-    return more.reset_index(drop=True) if table.empty else pd.concat([table, more], ignore_index=True)
 
 
 def add_nodes(
@@ -25,7 +18,7 @@ def add_nodes(
 ) -> tuple[Draft, np.ndarray]:
     """Append a node for each label, and give their row numbers. Other columns take one value or many."""
     more = pd.DataFrame({"kind": kind, "label": list(label), "source": source, **_BLANK_NODE, **columns})
-    return replace(draft, nodes=_stack(draft.nodes, more)), len(draft.nodes) + np.arange(len(more))
+    return replace(draft, nodes=stack(draft.nodes, more)), len(draft.nodes) + np.arange(len(more))
 
 
 def add_edges(draft: Draft, node: Any, type: str, target: Any, score: Any = 1.0) -> Draft:
@@ -38,7 +31,7 @@ def add_edges(draft: Draft, node: Any, type: str, target: Any, score: Any = 1.0)
             "score": np.asarray(score, float),
         }
     )
-    return replace(draft, edges=_stack(draft.edges, more))
+    return replace(draft, edges=stack(draft.edges, more))
 
 
 def add_aliases(draft: Draft, node: Any, alias: Any, origin: str) -> Draft:
@@ -46,7 +39,7 @@ def add_aliases(draft: Draft, node: Any, alias: Any, origin: str) -> Draft:
     more = pd.DataFrame({"node": np.asarray(node, np.int64), "alias": list(alias), "origin": origin})
     if more.empty:
         return draft
-    aliases = _stack(draft.aliases, more).drop_duplicates(["node", "alias"])
+    aliases = stack(draft.aliases, more).drop_duplicates(["node", "alias"])
     differs = aliases["alias"].to_numpy() != draft.nodes["label"].to_numpy()[aliases["node"].to_numpy(int)]
     return replace(draft, aliases=aliases[differs].reset_index(drop=True))
 
@@ -100,7 +93,7 @@ def names_of(draft: Draft, rows: np.ndarray) -> pd.DataFrame:
     """node, name: the labels of these nodes, then their aliases."""
     labels = pd.DataFrame({"node": rows, "name": draft.nodes["label"].to_numpy()[rows]})
     aliases = draft.aliases[draft.aliases["node"].isin(rows)].rename(columns={"alias": "name"})
-    return _stack(labels, aliases[["node", "name"]].astype({"node": int}))
+    return stack(labels, aliases[["node", "name"]].astype({"node": int}))
 
 
 def nodes_by_key(draft: Draft, rows: np.ndarray) -> dict[str, int]:

@@ -5,6 +5,7 @@ import pandas as pd
 from scipy.special import expit
 
 from giant.clicks.log import ClickLog
+from giant.learning.logistic import fit_logistic
 from giant.ontology.draft import Draft
 from giant.taxonomy.member_evidence import weigh
 
@@ -43,15 +44,5 @@ def members(
 
 
 def fit_weights(features: np.ndarray, is_member: np.ndarray) -> np.ndarray:
-    """Logistic regression by Newton's method, drawn towards `PRIOR`. Both classes weigh the same."""
-    prior = np.array(list(PRIOR.values()))
-    sizes = np.bincount(is_member, minlength=2)
-    importance = sizes.min() / np.maximum(sizes, 1)[is_member.astype(int)]
-    weights = prior.copy()
-    for _ in range(10):
-        chance = expit(features @ weights)
-        slope = features.T @ (importance * (chance - is_member)) + PRIOR_STRENGTH * (weights - prior)
-        # The curvature's upper bound makes every step safe, however well the classes separate.
-        curvature = (features.T * importance / 4) @ features + PRIOR_STRENGTH * np.eye(len(prior))
-        weights -= np.linalg.solve(curvature, slope)
-    return weights
+    """A weight for each feature, drawn towards `PRIOR`."""
+    return fit_logistic(features, is_member, np.array(list(PRIOR.values())), PRIOR_STRENGTH)
