@@ -1,20 +1,16 @@
 """The words of a log's titles: the dictionary by which its queries' spelling and wording are judged."""
 
-import weakref
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from scipy import sparse
 
 from giant.clicks.graph import matrix, values_at
-from giant.clicks.log import ClickLog
+from giant.clicks.log import ClickLog, once_per_log
 from giant.text.keys import singular
-from giant.text.normalize import normalize
-from giant.text.words import tokenize
+from giant.text.words import tokenize_titles
 
 _BATCH = 2_000
 
@@ -23,20 +19,13 @@ class Catalogue:
     """Words are normalised and singular. One more word than `words` lists, `unknown`, is in no title."""
 
     def __init__(self, titles: Sequence[str]) -> None:
-        # Titles repeat their words so much that reading each distinct run of characters once is 4x faster.
-        runs = pc.utf8_split_whitespace(pa.array(titles, pa.large_string()))
-        distinct = runs.flatten().dictionary_encode()
-        tokens = tokenize([normalize(run) for run in distinct.dictionary.to_pylist()])
+        self.written = tokens = tokenize_titles(titles)  # with plurals and punctuation
         singulars, words = pd.factorize(np.array([singular(word) for word in tokens.vocabulary], object))
-        run_of = distinct.indices.to_numpy()
-        lengths = tokens.lengths[run_of]
-        places = np.repeat(tokens.offsets[run_of + 1] - lengths.cumsum(), lengths) + np.arange(lengths.sum())
-
         self.words: list[str] = words.tolist()
         self.unknown = len(self.words)
         self._places = {word: place for place, word in enumerate(self.words)}
-        self.tokens = singulars[tokens.words[places]]  # every title's words, end to end
-        self.documents = np.repeat(pc.list_parent_indices(runs).to_numpy(), lengths)  # each token's title
+        self.tokens = singulars[tokens.words]  # every title's words, end to end
+        self.documents = tokens.texts  # each token's title
         self.holds = matrix(self.documents, self.tokens, 1, (len(titles), self.unknown + 1)).sign()
         self.counts = self.holds.sum(axis=0)  # the titles that hold each word
 
@@ -69,12 +58,6 @@ class Catalogue:
         return matrix(self.tokens[follows], self.tokens[follows + 1], 1, (self.unknown + 1, self.unknown + 1))
 
 
-_catalogues: dict[int, Catalogue] = {}
-
-
+@once_per_log
 def catalogue_of(log: ClickLog) -> Catalogue:
-    """Made once for the stages that share a log, and freed with it."""
-    if id(log) not in _catalogues:
-        _catalogues[id(log)] = Catalogue(log.documents["title"].tolist())
-        weakref.finalize(log, _catalogues.pop, id(log))
-    return _catalogues[id(log)]
+    return Catalogue(log.documents["title"].tolist())

@@ -141,7 +141,7 @@ def _brands(pairs: pd.DataFrame, mentions: pd.DataFrame, heads: set[str], log: C
     start, last = mentions["start"].to_numpy(int), mentions["end"].to_numpy(int) - 1
     first, second = usage.stems[start], usage.stems[np.minimum(start + 1, last)]
     # "weber genesis" is a line; "hampton bay" is all of a brand, and "master lock" a brand and a kind.
-    branches = 2 * values_at(usage.neighbours(), first, second) < usage.counts[first]
+    branches = 2 * values_at(usage.pairs, first, second) < usage.counts[first]
     is_line = brands[first] & (last > start) & branches & ~usage.vocabulary.isin(heads)[usage.stems[last]]
     opens = pd.Series((usage.tokens.positions[start] == 0) & ~is_line)[usage.in_title[start]]
     share = opens.groupby(mentions["entity"]).mean()

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from giant.clicks.graph import matrix, values_at
-from giant.clicks.log import ClickLog
+from giant.clicks.log import ClickLog, once_per_log
 from giant.ontology.draft import Draft
 from giant.taxonomy.heads import Reading, is_empty, read_phrases
 from giant.taxonomy.parent_evidence import kind_words
@@ -42,6 +42,7 @@ def mark_roles(draft: Draft, log: ClickLog, analyzer: Analyzer) -> Draft:
     return replace(draft, nodes=nodes.assign(role=roles))
 
 
+@once_per_log
 def brand_stems(log: ClickLog) -> np.ndarray:
     """For each stem, whether it starts a brand: it opens titles, also when the query did not ask for it.
 

@@ -1,6 +1,5 @@
 """How a log uses its words: the evidence for parents, roles and entities."""
 
-import weakref
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -8,27 +7,22 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from giant.clicks.catalogue import catalogue_of
 from giant.clicks.graph import matrix, values_at
-from giant.clicks.log import ClickLog
+from giant.clicks.log import ClickLog, once_per_log
 from giant.ontology.draft import Draft
 from giant.taxonomy.drafts import of_nodes
 from giant.text.keys import singular
 from giant.text.linker import breaks_before
-from giant.text.normalize import normalize
 from giant.text.stopwords import STOP_WORDS
 from giant.text.words import tokenize
 
 CHANCE_USES = 10  # two rare words may always stand together by chance
 
-_kept: dict[int, "Usage"] = {}
 
-
+@once_per_log
 def usage_of(log: ClickLog) -> "Usage":
-    """A log's words are split once, for as many stages as ask."""
-    if id(log) not in _kept:
-        _kept[id(log)] = Usage(log)
-        weakref.finalize(log, _kept.pop, id(log))
-    return _kept[id(log)]
+    return Usage(log)
 
 
 def has_digit(word: str) -> bool:
@@ -41,8 +35,7 @@ class Usage:
     def __init__(self, log: ClickLog) -> None:
         self.titles = len(log.documents)
         self._queries, self._clicks = pd.Index(log.queries["text"]), log.clicks
-        texts = [*map(normalize, log.documents["title"].tolist()), *log.queries["text"].tolist()]
-        self.tokens = tokenize(texts)
+        self.tokens = catalogue_of(log).written.followed_by(tokenize(log.queries["text"].tolist()))
         codes, names = pd.factorize(np.array(list(map(singular, self.tokens.vocabulary)), object))
         self.stems = codes[self.tokens.words]
         self.vocabulary = pd.Index(names, dtype=object)
@@ -72,11 +65,16 @@ class Usage:
         left, right = (self.neighbours(is_hyphen) > 1).nonzero()
         return set(zip(self.vocabulary[left], self.vocabulary[right], strict=True))
 
+    @cached_property
+    def pairs(self) -> sparse.csr_array:
+        """`neighbours` among all tokens."""
+        return self.neighbours(True)
+
     def tally(self, chosen: np.ndarray) -> np.ndarray:
         """How many of the chosen tokens each stem has; and a final 0, which stem -1 reads."""
         return np.bincount(self.stems[chosen], minlength=len(self.counts) + 1)
 
-    def neighbours(self, chosen: np.ndarray | bool = True) -> sparse.csr_array:
+    def neighbours(self, chosen: np.ndarray | bool) -> sparse.csr_array:
         """Stems by stems: how often the first stands just before the second, among the chosen tokens."""
         second = np.flatnonzero(chosen & ~self.opens_clause)
         size = len(self.counts) + 1
@@ -85,7 +83,7 @@ class Usage:
     def bonds(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         """How surely each pair of stems stands together: near 1 for "stainless steel", 0 for strangers."""
         counts = np.append(self.counts, 0) + CHANCE_USES
-        return values_at(self.neighbours(), left, right) / np.maximum(counts[left], counts[right])
+        return values_at(self.pairs, left, right) / np.maximum(counts[left], counts[right])
 
     @cached_property
     def title_words(self) -> sparse.csr_array:

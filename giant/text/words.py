@@ -7,8 +7,10 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from giant.text.normalize import HAN, is_chinese
+from giant.learning.arrays import ranges
+from giant.text.normalize import HAN, is_chinese, normalize
 
 _LETTER = f"[^\\W_{HAN}]"
 # Names and sizes stay whole: black+decker, c++, at&t, men's, 40w, 1-1/2, 3,250, node.js, $15, 50%.
@@ -67,6 +69,25 @@ class Tokens:
     def words_of(self, text: int) -> list[str]:
         return [self.vocabulary[word] for word in self.words[self.offsets[text] : self.offsets[text + 1]]]
 
+    def followed_by(self, other: "Tokens") -> "Tokens":
+        """These texts, and then the other's."""
+        vocabulary, words = _united(self.vocabulary, other.vocabulary)
+        separators, gaps = _united(self.separators, other.separators)
+        return Tokens(
+            vocabulary,
+            np.append(self.words, words[other.words]),
+            separators,
+            np.append(self.gaps, gaps[other.gaps]),
+            np.append(self.offsets, len(self.words) + other.offsets[1:]),
+        )
+
+
+def _united(first: list[str], second: list[str]) -> tuple[list[str], np.ndarray]:
+    """The first list with what the second adds, and the place in it of each of the second's items."""
+    places = {item: place for place, item in enumerate(first)}
+    found = [places.setdefault(item, len(places)) for item in second]
+    return list(places), np.array(found, np.int64)
+
 
 def tokenize(texts: Sequence[str]) -> Tokens:
     """Split normalised texts as `split_words` does, in one pass."""
@@ -81,4 +102,33 @@ def tokenize(texts: Sequence[str]) -> Tokens:
         separators=[gap.replace(_CUT, "") for gap in gaps.dictionary.to_pylist()],
         gaps=gaps.indices.to_numpy()[ids >= 0],
         offsets=np.concatenate([[0], ends - np.arange(len(ends))]),
+    )
+
+
+def tokenize_titles(titles: Sequence[str]) -> Tokens:
+    """Normalise and split. Titles repeat their words so much that each distinct run is read only once."""
+    runs = pc.utf8_split_whitespace(pa.array(titles, pa.large_string()))
+    distinct = runs.flatten().dictionary_encode()
+    # A dummy word closes each run, so that its gap holds the punctuation after the run's last real word.
+    read = tokenize([normalize(run) + " &" for run in distinct.dictionary.to_pylist()])
+    run_of = distinct.indices.to_numpy()
+    lengths = read.lengths[run_of]
+    places = ranges(read.offsets[run_of], lengths)
+    real = np.flatnonzero((read.positions < read.lengths[read.texts] - 1)[places])
+    title = np.repeat(pc.list_parent_indices(runs).to_numpy(), lengths)
+
+    # A word's gap is all the gaps since the word before it, or since its title began.
+    starts = np.maximum(np.append(0, real + 1)[:-1], np.searchsorted(title, title[real]))
+    pieces = pa.array(read.separators, pa.large_string()).take(
+        read.gaps[places[ranges(starts, real + 1 - starts)]]
+    )
+    lists = pa.LargeListArray.from_arrays(np.append(0, np.cumsum(real + 1 - starts)), pieces)
+    gaps = pc.binary_join(lists, pa.scalar("", pa.large_string())).dictionary_encode()
+    words = pa.array(read.words[places[real]]).dictionary_encode()
+    return Tokens(
+        vocabulary=[read.vocabulary[word] for word in words.dictionary.to_pylist()],
+        words=words.indices.to_numpy().astype(np.int64),
+        separators=gaps.dictionary.to_pylist(),
+        gaps=gaps.indices.to_numpy(),
+        offsets=np.searchsorted(title[real], np.arange(len(titles) + 1)),
     )

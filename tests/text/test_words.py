@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from giant.text.normalize import normalize
-from giant.text.words import join_words, split_words, tokenize
+from giant.text.words import join_words, split_words, tokenize, tokenize_titles
 
 texts = st.lists(st.one_of(st.text(), st.text("ab1 .,-/&+'$\n电影的汽车")).map(normalize), max_size=6)
 
@@ -40,3 +40,18 @@ def test_gaps_and_words_spell_the_text_up_to_its_last_word(batch):
     for text, start in zip(batch, spelt, strict=True):
         assert text.startswith(start)
         assert not any(map(str.isalnum, text[len(start) :]))
+
+
+def spelling(tokens):
+    gaps = [" ".join(f"<{tokens.separators[gap]}>".split()) for gap in tokens.gaps]
+    gaps = [
+        gap.replace("< ", "<") if not place else gap
+        for gap, place in zip(gaps, tokens.positions, strict=True)
+    ]
+    return tokens.offsets.tolist(), gaps, [tokens.vocabulary[word] for word in tokens.words]
+
+
+@given(st.lists(st.text("aB1電 -,.&™", max_size=12), max_size=5), texts)
+def test_titles_read_run_by_run_split_as_whole_texts_do(titles, queries):
+    whole = tokenize([*map(normalize, titles), *queries])
+    assert spelling(tokenize_titles(titles).followed_by(tokenize(queries))) == spelling(whole)
