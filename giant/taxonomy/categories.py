@@ -43,9 +43,7 @@ def link_categories(draft: Draft) -> Draft:
 
 
 def _add_tree(draft: Draft, labels: dict[Place, str]) -> tuple[Draft, dict[Place, int]]:
-    rows = _seed_rows(draft, labels)
-    new = [place for place in labels if place not in rows]
-    repeats = Counter(place[-1] for place in new)
+    repeats = Counter(place[-1] for place in labels)
 
     def label(place: Place) -> str:
         """Two "Accessories" are told apart by where they stand."""
@@ -53,24 +51,10 @@ def _add_tree(draft: Draft, labels: dict[Place, str]) -> tuple[Draft, dict[Place
             return labels[place]
         return f"{labels[place]} ({label(place[:-1])})"
 
-    draft, added = add_nodes(draft, kind="category", label=map(label, new), source="log")
-    rows |= dict(zip(new, added.tolist(), strict=True))
-    inner = [place for place in new if len(place) > 1]
+    draft, added = add_nodes(draft, kind="category", label=map(label, labels), source="log")
+    rows = dict(zip(labels, added.tolist(), strict=True))
+    inner = [place for place in labels if len(place) > 1]
     return add_edges(draft, [rows[p] for p in inner], "isA", [rows[p[:-1]] for p in inner]), rows
-
-
-def _seed_rows(draft: Draft, labels: dict[Place, str]) -> dict[Place, int]:
-    """The categories that the seed taxonomy already has. A path may start at any seed of a unique name."""
-    seeds = draft.nodes.loc[draft.nodes["source"] == "seed", "label"].map(name_key)
-    child = {(-1, key): row for row, key in seeds.drop_duplicates(keep=False).items()}
-    edges = isa_edges(draft).join(seeds, on="node", how="inner")
-    child |= {(parent, key): row for row, parent, key in edges[["node", "target", "label"]].itertuples(False)}
-    rows: dict[Place, int] = {}
-    for place in labels:
-        parent = rows.get(place[:-1]) if len(place) > 1 else -1
-        if parent is not None and (parent, place[-1]) in child:
-            rows[place] = child[parent, place[-1]]
-    return rows
 
 
 def _shares(draft: Draft, lineage: pd.DataFrame) -> pd.DataFrame:
@@ -89,5 +73,5 @@ def _shares(draft: Draft, lineage: pd.DataFrame) -> pd.DataFrame:
     shares = pd.DataFrame(
         {"node": cells.row, "category": paths[cells.col], "share": cells.data / totals[cells.row]}
     )
-    shares = shares[source[cells.row] != "seed"].merge(lineage, on="category")
+    shares = shares.merge(lineage, on="category")
     return shares.groupby(["node", "target", "above"], as_index=False)["share"].sum()

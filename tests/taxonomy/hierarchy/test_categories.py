@@ -1,5 +1,11 @@
+import pandas as pd
+
+from giant.ontology.formats import read_taxonomy
 from giant.taxonomy.categories import link_categories
 from giant.taxonomy.drafts import add_edges, add_nodes
+from giant.taxonomy.hierarchy import tidy_hierarchy
+from giant.taxonomy.placement.concepts import place_concepts
+from giant.taxonomy.placement.settings import PlacementSettings
 
 
 def rows(*clicks):
@@ -23,10 +29,11 @@ def test_one_name_in_two_places_is_two_categories(start, edges):
     assert {("bit", "Parts (Tools)"), ("nozzle", "Parts (Garden)")} <= edges(link_categories(draft))
 
 
-def test_a_seed_category_is_not_added_again(start, edges):
+def test_a_seed_category_is_not_added_again(start, edges, tmp_path):
     _, draft = start(rows(("driver", "drill > Cordless", 1)))
-    draft, (tools, drills) = add_nodes(draft, kind="category", label=["Tools", "Drills"], source="seed")
-    linked = link_categories(add_edges(draft, [drills], "isA", [tools]))
+    seed = read_taxonomy(pd.DataFrame({"id": ["1", "2"], "label": ["Tools", "Drills"], "parent": ["", "1"]}))
+    moves, lexical = pd.DataFrame(columns=["label", "parent"]), PlacementSettings(encoder="lexical")
+    linked = tidy_hierarchy(place_concepts(link_categories(draft), seed, lexical, tmp_path, moves))
     assert edges(linked) == {("Drills", "Tools"), ("Cordless", "Drills"), ("driver", "Cordless")}
 
 
