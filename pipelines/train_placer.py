@@ -16,6 +16,7 @@ from giant.ontology.model import Taxonomy
 from giant.taxonomy.placement.lessons import Lessons, make_lessons
 from giant.taxonomy.placement.network import train
 from giant.taxonomy.placement.placer import PRIOR, Outline
+from giant.taxonomy.placement.seed import one_blas_thread
 from giant.taxonomy.placement.settings import PlacementSettings
 from giant.taxonomy.placement.terms import user_cache
 
@@ -48,6 +49,7 @@ def lessons_of(taxonomy: Taxonomy, cache: Path) -> Iterator[Lessons | None]:
         yield lexical.select(np.random.default_rng(0).permutation(len(lexical.answers))[:LEXICAL_LESSONS])
 
 
+@one_blas_thread
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help=f"the folder that holds {', '.join(FILES)}")

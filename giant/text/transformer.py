@@ -62,7 +62,7 @@ class Transformer:
         starts = np.cumsum(lengths) - lengths
         if first_token:
             return states.numpy()[starts]
-        return np.add.reduceat(states.numpy(), starts) / np.float32(lengths)[:, None]
+        return np.add.reduceat(states.numpy(), starts) / np.array(lengths, np.float32)[:, None]
 
     def _embed(self, texts: Sequence[Sequence[int]]) -> torch.Tensor:
         # All but BERT count positions from after the padding token.

@@ -14,6 +14,7 @@ from giant.taxonomy.placement.documents import companions, document_vectors
 from giant.taxonomy.placement.judging import SURE, Evidence, judge, namesake
 from giant.taxonomy.placement.names import Names
 from giant.taxonomy.placement.placer import Placer, Ranking
+from giant.taxonomy.placement.seed import one_blas_thread
 from giant.taxonomy.placement.settings import PlacementSettings
 
 MIN_STRANGER_SCORE = 0.85  # a brand or a size is enough to make a name strange
@@ -21,6 +22,7 @@ MIN_CANDIDATE_SCORE = 0.02
 CANDIDATES = 4
 
 
+@one_blas_thread
 def place_concepts(
     draft: Draft, taxonomy: Taxonomy, settings: PlacementSettings, cache: Path, moves: pd.DataFrame
 ) -> Draft:

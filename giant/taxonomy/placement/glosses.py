@@ -30,7 +30,7 @@ def _senses() -> dict[str, list[str]]:
         return [line for line in (folder / name).read_text("utf-8").splitlines() if line[:1] != " "]
 
     glosses = {line[:8]: line.partition("|")[2].partition('; "')[0].strip() for line in entries("data.noun")}
-    senses = defaultdict(list)
+    senses: dict[str, list[str]] = defaultdict(list)
     for lemma, _, count, *rest in map(str.split, entries("index.noun")):
         senses[phrase_key(lemma.replace("_", " "))] += [glosses[offset] for offset in rest[-int(count) :]]
     return dict(senses)

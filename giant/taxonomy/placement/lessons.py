@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from giant.progress import track
+from giant.learning.workers import in_parallel
 from giant.taxonomy.placement.ego_trees import Comparison, EgoTrees
 from giant.taxonomy.placement.seed import Seed
 from giant.taxonomy.placement.views import Vectors, rows_of
@@ -43,10 +43,11 @@ def make_lessons(seed: Seed, wordings: Sequence[Wording] | None = None) -> Lesso
     ]
     hidden, vectors = np.array(leaves + alone + bare), seed.read(terms)
     narrower = np.repeat([False, True, False], [len(leaves), len(alone), len(bare)])
-    parts = [
-        _hide_and_compare(seed, rows_of(vectors, batch), hidden[batch], narrower[batch])
-        for batch in track(seed.batches(len(terms)), "Hiding leaves")
-    ]
+    parts = in_parallel(
+        lambda batch: _hide_and_compare(seed, rows_of(vectors, batch), hidden[batch], narrower[batch]),
+        seed.batches(len(terms)),
+        "Hiding leaves",
+    )
     trees, answers = zip(*parts, strict=True)
     return Lessons(EgoTrees(*map(np.concatenate, zip(*trees, strict=True))), np.concatenate(answers))
 

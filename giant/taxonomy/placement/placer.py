@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
+from importlib import metadata
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +12,12 @@ import pandas as pd
 import safetensors.numpy
 from scipy.special import softmax
 
-import giant
 from giant.cache import ContentCache
 from giant.errors import InputError
 from giant.learning.weights import BUNDLED, load_weights
+from giant.learning.workers import in_parallel
 from giant.ontology.model import Taxonomy
-from giant.progress import log, track
+from giant.progress import log
 from giant.taxonomy.placement.ego_trees import Comparison
 from giant.taxonomy.placement.glosses import with_glosses
 from giant.taxonomy.placement.lessons import make_lessons
@@ -28,6 +29,7 @@ from giant.taxonomy.placement.tree import Tree
 from giant.taxonomy.placement.views import rows_of
 from giant.taxonomy.placement.wording import Wording, read_wordings
 from giant.text.encoder import load_encoders, unit
+from giant.text.keys import singular
 from giant.text.normalize import normalize
 
 PRIOR = BUNDLED / "placer"
@@ -83,7 +85,7 @@ class Placer(Outline):
             [array.tolist() for array in self.tree.children.nonzero()],
         ]
         version = blake2b(safetensors.numpy.save(prior) + json.dumps(content).encode()).hexdigest()
-        self._cache = ContentCache(cache, f"placer {giant.__version__} {version}")
+        self._cache = ContentCache(cache, f"placer {metadata.version('giant-ontology')} {version}")
         (stored,) = self._cache.fetch(["weights"], lambda _: [self._train(prior)])
         self._network = Network(safetensors.numpy.load(stored))
         self._decline_share = settings.decline_share
@@ -92,20 +94,29 @@ class Placer(Outline):
         """Rank the parents of one or more terms. `leaf_bias` is added to the log fit of each leaf."""
         keys = [f"{term.name}\n{term.definition}" for term in terms]
         stored = self._cache.fetch(keys, lambda places: self._fit([terms[place] for place in places]))
-        nodes, fits = np.frombuffer(b"".join(stored), np.float32).reshape(len(terms), 2, -1).swapaxes(0, 1)
-        nodes = nodes.astype(int)
-        scores = softmax(fits + leaf_bias * np.append(self.tree.child_counts == 0, False)[nodes], axis=1)
+        rows = np.frombuffer(b"".join(stored), np.float32).reshape(len(terms), 2, -1)
+        nodes, fits = rows[:, 0].astype(int), rows[:, 1]
+        heads = pd.factorize(np.array([singular(each.head) for each in (*self.wordings, *terms)], object))[0]
+        # A leaf with the term's own head is never held back: a dome tent is one of the Tents.
+        bias = np.where(heads[nodes] == heads[-len(terms) :, None], max(leaf_bias, 0), leaf_bias)
+        scores = softmax(fits + bias * np.append(self.tree.child_counts == 0, False)[nodes], axis=1)
         declined = find_strangers(self.seed, self.encoders, terms, self._decline_share)
         return Ranking.of(nodes[:, :-1], scores[:, :-1], declined)
 
     def _fit(self, terms: list[Wording]) -> list[bytes]:
         """For each term its shortlist, ending in -1 for any other node, and the log fit of each."""
-        vectors, rows = self.seed.read(terms), []
-        for batch in track(self.seed.batches(len(terms)), "Placing terms"):
+        vectors = self.seed.read(terms)
+
+        def fit(batch: slice) -> np.ndarray:
             trees = Comparison(self.seed, rows_of(vectors, batch)).ego_trees()
             nodes = np.pad(trees.nodes, [(0, 0), (0, 1)], constant_values=-1)
-            rows += [row.tobytes() for row in np.hstack([nodes, self._network.fits(trees)], dtype=np.float32)]
-        return rows
+            return np.hstack([nodes, self._network.fits(trees)], dtype=np.float32)
+
+        return [
+            row.tobytes()
+            for part in in_parallel(fit, self.seed.batches(len(terms)), "Placing terms")
+            for row in part
+        ]
 
     def _train(self, prior: dict[str, np.ndarray]) -> bytes:
         log.info("Training the placer on the taxonomy's %s nodes, once", f"{len(self.tree):,}")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import sparse
+from threadpoolctl import threadpool_limits
 
 from giant.taxonomy.placement.tree import Tree
 from giant.taxonomy.placement.views import ALIKE, VIEWS, Reader, row_products, top
@@ -16,6 +17,9 @@ CENTRED = ("name", "text", "grams")  # the aspects in which a term is compared w
 _NEIGHBOURS = 64
 _RIDGE = 0.5
 _CELLS = 1_000_000  # of nodes × terms compared at once
+
+# BLAS threads spin while they wait for each other, which is twenty times slower when a core is busy.
+one_blas_thread = threadpool_limits.wrap(limits=1, user_api="blas")
 
 
 class Seed:

@@ -22,7 +22,7 @@ def find_strangers(
     names = _strange(seed, encoders[-1], [n.name for n in seed.wordings], [t.name for t in terms], share)
     defined = np.flatnonzero(names & [bool(term.definition) for term in terms])
     if len(defined):
-        texts = [terms[row].text for row in defined]
+        texts = [terms[row].text for row in defined.tolist()]
         names[defined] = _strange(seed, encoders[0], [node.text for node in seed.wordings], texts, share)
     return names
 
@@ -40,4 +40,6 @@ def _strange(seed: Seed, encoder: Encoder, nodes: list[str], terms: list[str], s
         return -np.sort(np.concatenate(parts))[:, skip:].sum(axis=1) / max(count - skip, 1)
 
     usual = nearness(known[:: len(known) // _SAMPLE + 1], skip=1)  # a node's nearest is itself
-    return nearness(encoder.encode(terms), skip=0) < max(np.quantile(usual, share), _UNRELATED)
+    return nearness(encoder.encode(terms), skip=0) < max(
+        np.quantile(usual, share, method="lower"), _UNRELATED
+    )

@@ -13,6 +13,7 @@ from giant.ontology.model import Taxonomy
 from giant.tables import read_table
 from giant.taxonomy.placement.names import Names
 from giant.taxonomy.placement.placer import Placer
+from giant.taxonomy.placement.seed import one_blas_thread
 from giant.taxonomy.placement.settings import PlacementSettings
 from giant.taxonomy.placement.wording import Wording
 
@@ -27,6 +28,7 @@ def user_cache() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "giant"
 
 
+@one_blas_thread
 def place_terms(
     terms: Path | str | pd.DataFrame,
     taxonomy: Path | str | pd.DataFrame | Taxonomy,
