@@ -5,17 +5,21 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from giant.build import build_ontology as build_ontology
+    from giant.events.forest import Forest as Forest
     from giant.mining import evaluate_phrases as evaluate_phrases
     from giant.mining import mine as mine
     from giant.mining import train_phrases as train_phrases
     from giant.ontology.formats import export as export
     from giant.ontology.reading import Ontology as Ontology
+    from giant.stories import add_articles as add_articles
     from giant.taxonomy.placement.terms import place_terms as place_terms
 
 __version__ = "0.1.0"
 
 _HOMES = {
+    "Forest": "events.forest",
     "Ontology": "ontology.reading",
+    "add_articles": "stories",
     "build_ontology": "build",
     "evaluate_phrases": "mining",
     "export": "ontology.formats",

@@ -1,6 +1,7 @@
 """The pipeline: log, groups, phrases, nodes, hierarchy, store."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from giant.clicks.log import ClickLog
 from giant.clicks.privacy import BlockList
 from giant.clicks.reading import read_documents, read_log
 from giant.config import Config, load_config
-from giant.ontology.draft import Draft
+from giant.ontology.draft import Draft, stack
 from giant.ontology.formats import export, read_taxonomy
 from giant.ontology.model import Taxonomy
 from giant.ontology.publishing import Store, building
@@ -19,9 +20,10 @@ from giant.ontology.reading import Ontology
 from giant.phrases.groups import groups_of
 from giant.progress import Stages
 from giant.provenance import describe_run, find_inputs
+from giant.stories import read_news
 from giant.taxonomy.categories import link_categories
 from giant.taxonomy.entities import relate_entities
-from giant.taxonomy.entity_list import read_entities
+from giant.taxonomy.entity_list import check_ids, read_entities
 from giant.taxonomy.hierarchy import tidy_hierarchy
 from giant.taxonomy.merging import merge_phrases
 from giant.taxonomy.parents import derive_parents
@@ -66,6 +68,21 @@ def grow_taxonomy(draft: Draft, seed: Taxonomy, config: Config, store: Store) ->
     return place_concepts(draft, seed, config.placement, store.cache, moves)
 
 
+def link_nodes(
+    draft: Draft, log: ClickLog, entities: pd.DataFrame | None, news: list[dict[str, Any]], config: Config
+) -> Draft:
+    """Entities, then events and what they involve."""
+    if news and entities is not None:  # a listed entity that only the news mentions gets a node too
+        told = pd.DataFrame(news).rename(columns={"id": "key", "phrase": "title"}).assign(category="")
+        log = replace(log, documents=stack(log.documents, told[log.documents.columns]))
+    draft = relate_entities(draft, log, entities)
+    if news or (draft.nodes["kind"] == "event").any():
+        from giant.events.nodes import add_events
+
+        draft = add_events(draft, news, load_analyzer(config.analysis))
+    return drop_stand_ins(tidy_hierarchy(draft))
+
+
 def build_ontology(
     logs: Path | str | Sequence[Path | str] = (),
     out: Path | str | None = None,
@@ -76,7 +93,7 @@ def build_ontology(
 ) -> dict[str, Any]:
     """Build or refresh the ontology in `out`, write the config's exports, and give the summary.
 
-    `files` may be titles, documents, taxonomy and entities. What is left out comes from the config.
+    `files` may be titles, documents, news, taxonomy and entities. What is left out comes from the config.
     """
     config = load_config(config).given(out, logs=logs, **files)
     inputs, out = find_inputs(config)
@@ -85,14 +102,17 @@ def build_ontology(
         with stage("reading"):
             seed = inputs.taxonomy and read_taxonomy(inputs.taxonomy, config.taxonomy.language)
             entities = read_entities(inputs.entities) if inputs.entities else None
+            if seed and entities is not None:
+                check_ids(entities, seed.nodes)
             log = read_log(inputs.logs, config.log, config.privacy, inputs.titles)
             documents = read_documents(inputs.documents, config.log, config.privacy)
+            news = read_news(inputs.news, config) if inputs.news else []
         draft, log = draft_concepts(log, documents, entities, config, store.cache, stage)
         if seed:
             with stage("placing"):
                 draft = grow_taxonomy(draft, seed, config, store)
         with stage("linking"):
-            draft = drop_stand_ins(tidy_hierarchy(relate_entities(draft, log, entities)))
+            draft = link_nodes(draft, log, entities, news, config)
         with stage("storing"):
             summary = {"log": log.report, "groups": len(draft.groups), "seconds": stage.seconds}
             record, blocked = describe_run(inputs, config) | summary, BlockList(config.privacy.block).blocks

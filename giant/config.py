@@ -26,10 +26,11 @@ class Inputs(Settings):
     logs: tuple[Path, ...] = Field((), description="The log's files; * and ? match many.")
     titles: Path | None = Field(None, description="A catalogue or crawl, for a log with only URLs or ids.")
     documents: tuple[Path, ...] = Field((), description="Documents whose titles are mined without queries.")
+    news: tuple[Path, ...] = Field((), description="Files of articles, or one forest's folder.")
     taxonomy: Path | None = Field(None, description="A seed taxonomy to grow.")
     entities: Path | None = Field(None, description="A list of known entities.")
 
-    @field_validator("logs", "documents", mode="before")
+    @field_validator("logs", "documents", "news", mode="before")
     @classmethod
     def _one_or_many(cls, files: Any) -> Any:
         return [files] if isinstance(files, str | Path) else files

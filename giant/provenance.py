@@ -27,11 +27,11 @@ def _expanded(paths: Iterable[Path]) -> tuple[Path, ...]:
 def find_inputs(config: Config) -> tuple[Inputs, Path]:
     """The config's inputs with wildcards expanded, and its output folder."""
     inputs = config.inputs
-    if not inputs.logs and not inputs.documents:
-        raise InputError("Name a log, or --documents. For example: giant build clicks.csv --out ontology/")
+    if not (inputs.logs or inputs.documents or inputs.news):
+        raise InputError("Name a log, --documents or --news. For example: giant build clicks.csv --out ontology/")
     if config.out is None:
         raise InputError("Name the ontology's folder with --out DIR.")
-    files = {"logs": _expanded(inputs.logs), "documents": _expanded(inputs.documents)}
+    files = {role: _expanded(getattr(inputs, role)) for role in ("logs", "documents", "news")}
     return inputs.model_copy(update=files), config.out
 
 

@@ -4,6 +4,7 @@ import gc
 import io
 import logging
 import os
+import signal
 import sys
 from importlib import import_module
 from typing import Annotated
@@ -15,7 +16,7 @@ from giant.errors import GiantError
 
 COMMANDS = (
     "build", "check", "show", "export", "explain", "diff", "rollback", "decide", "serve",
-    "mine", "place", "train", "evaluate",
+    "mine", "place", "stories", "train", "evaluate",
 )  # fmt: skip
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -45,7 +46,14 @@ def _giant(
     """
 
 
+def _terminate(*_: object) -> None:
+    """Unwind as for Ctrl-C, so that no temporary copy of a log outlives a scheduler's timeout."""
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a second one must not cut the cleaning short
+    sys.exit(128 + signal.SIGTERM)
+
+
 def main() -> None:
+    signal.signal(signal.SIGTERM, _terminate)
     # On a busy machine, OpenMP threads that spin while they wait make small networks ten times slower.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     gc.set_threshold(200_000)  # millions of short-lived lists and hardly a cycle among them

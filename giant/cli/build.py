@@ -24,6 +24,10 @@ def command(
         list[Path] | None,
         typer.Option(metavar="FILE", help="Documents whose titles are mined without queries."),
     ] = None,
+    news: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="Articles, or the folder of a forest made by `giant stories`."),
+    ] = None,
     config: ConfigFile = None,
     columns: Columns = None,
     encoding: Encoding = None,
@@ -44,7 +48,13 @@ def command(
 
     settings = load_config(config)
     log = with_options(settings.log, columns, encoding, since, until, last_days)
-    files = {"titles": titles, "taxonomy": taxonomy, "entities": entities, "documents": documents}
+    files = {
+        "titles": titles,
+        "taxonomy": taxonomy,
+        "entities": entities,
+        "documents": documents,
+        "news": news,
+    }
     summary = build_ontology(
         logs or (), out, config=settings.model_copy(update={"log": log}), force=force, **files
     )

@@ -1,5 +1,6 @@
 """giant serve"""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,6 +20,9 @@ def command(
         typer.Option(metavar="NAME", help="Another name that people reach it by, such as a proxy's."),
     ] = None,
     read_only: Annotated[bool, typer.Option("--read-only", help="Refuse every decision.")] = False,
+    news: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A forest to show as it grows, not as it was built.")
+    ] = None,
 ) -> None:
     """Review an ontology in the browser, and serve its JSON API.
 
@@ -26,4 +30,4 @@ def command(
     """
     from giant.web.server import serve
 
-    serve(folder, host, port, allow_host or [], read_only)
+    serve(folder, host, port, allow_host or [], read_only, news)

@@ -24,11 +24,14 @@ def stack(table: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
 class Draft:
     """Tables that name a node by its row number in `nodes`. Stages return a copy with more in it."""
 
-    # source: mined, derived (a parent that nobody searched), log (a log's category), seed, list (--entities).
+    # source: mined; derived (a parent that nobody searched); seed; log (a category of the log's documents, or
+    #   an entity named by a clicked title); list (an entity of --entities that was not mined, or its type);
+    #   news (an event, story or entity of --news).
     # given_id: the user's own id, kept as the node's id, else "".
     # clicks: those of the node's own queries, not of its descendants.
     # role: for a concept, "type" (a kind of thing) or "variant" (a type with a brand, size or colour).
-    # extra: JSON of what a seed file says beyond the other columns (IRI, labels by language), else "".
+    # extra: JSON of what a seed file says beyond the other columns (IRI, labels by language), or of
+    #   an event's key elements and its place in its story; else "".
     nodes: pd.DataFrame = _table(
         "kind", "label", "source", "given_id", "score", "clicks", "definition", "role", "extra"
     )

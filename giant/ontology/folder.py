@@ -20,13 +20,13 @@ _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini", "lost+found", ".gitkeep", ".
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path, job: str = "build") -> Iterator[None]:
     """The operating system holds the lock, and drops it when the process ends, however it ends."""
     lock = FileLock(folder / _LOCK, timeout=0)
     try:
         lock.acquire()
     except Timeout:
-        raise GiantError(f"Another build is running in {folder}. Try again when it has ended.") from None
+        raise GiantError(f"Another {job} is running in {folder}. Try again when it has ended.") from None
     try:
         yield
     finally:
@@ -51,22 +51,27 @@ def claimed(folder: Path) -> Iterator[None]:
                 _sweep(folder)
 
 
-def _check_ours(folder: Path) -> None:
+def check_usable(folder: Path, marker: str, holding: str) -> None:
+    """Refuse a path that is not a new folder, an empty one, or one with the `marker` file of its store."""
+    remedy = f"Name a new or empty folder, or one that holds {holding}."
     if file := next(
         (path for path in (folder, *folder.parents) if path.exists() and not path.is_dir()), None
     ):
-        raise InputError(f"{file} is a file. Name a new or empty folder, or one that holds an ontology.")
+        raise InputError(f"{file} is a file. {remedy}")
+    others = sorted(
+        p.name
+        for p in folder.glob("*")
+        if p.name not in (_LOCK, *_LITTER) and not p.match(f".{marker}.*.tmp")
+    )
+    if others and marker not in others:
+        raise InputError(f"{folder} holds something else ({others[0]!r}), and was left as it is. {remedy}")
+
+
+def _check_ours(folder: Path) -> None:
+    check_usable(folder, LEDGER, "an ontology")
     if (folder / LEDGER).exists():
         with open_ledger(folder):
             return
-    others = sorted(
-        p.name for p in folder.glob("*") if p.name not in (_LOCK, *_LITTER) and not p.match(_SCRATCH)
-    )
-    if others:
-        raise InputError(
-            f"{folder} holds something else ({others[0]!r}), and was left as it is. "
-            "Name a new or empty folder, or one that holds an ontology."
-        )
 
 
 def _remove_if_unpublished(folder: Path, made: list[Path]) -> None:

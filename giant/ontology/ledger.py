@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import NamedTuple
@@ -34,6 +34,14 @@ _SCHEMA = f"""
     CREATE TABLE examples (decision INTEGER PRIMARY KEY, groups TEXT);
     COMMIT;
 """
+
+
+class Kind(NamedTuple):
+    """What marks a SQLite file as one of our stores."""
+
+    name: str
+    application: int
+    format: int
 
 
 class Head(NamedTuple):
@@ -69,50 +77,53 @@ def storage_errors(path: Path) -> Iterator[None]:
         raise GiantError(f"{path} is damaged ({error}). Restore the folder from a backup.") from error
 
 
+def create_database(path: Path, schema: str) -> None:
+    with storage_errors(path), replacing(path) as scratch, closing(sqlite3.connect(scratch)) as database:
+        database.executescript("PRAGMA journal_mode = OFF;" + schema)
+
+
 def create_ledger(folder: Path) -> None:
-    with (
-        storage_errors(folder / LEDGER),
-        replacing(folder / LEDGER) as scratch,
-        closing(sqlite3.connect(scratch)) as ledger,
-    ):
-        ledger.executescript("PRAGMA journal_mode = OFF;" + _SCHEMA)
+    create_database(folder / LEDGER, _SCHEMA)
 
 
 @contextmanager
-def open_ledger(folder: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
+def transaction(path: Path, kind: Kind, write: bool) -> Iterator[sqlite3.Connection]:
     """One transaction, committed if the block ends well."""
-    path = folder / LEDGER
-    if not path.is_file():
-        raise _no_ontology(folder)
     address = f"{path.resolve().as_uri()}?mode=rw"  # SQLite falls back to reading where it cannot write
-    with storage_errors(path), closing(sqlite3.connect(address, _WAIT_SECONDS, uri=True)) as ledger, ledger:
-        _check_format(ledger, path)
+    with storage_errors(path), closing(sqlite3.connect(address, _WAIT_SECONDS, uri=True)) as file, file:
+        _check_format(file, path, kind)
         if write:
-            ledger.execute("PRAGMA cache_spill = OFF")  # readers then wait for the commit alone
-        ledger.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-        yield ledger
+            file.execute("PRAGMA cache_spill = OFF")  # readers then wait for the commit alone
+        file.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        yield file
+
+
+def open_ledger(folder: Path, write: bool = False) -> AbstractContextManager[sqlite3.Connection]:
+    if not (folder / LEDGER).is_file():
+        raise _no_ontology(folder)
+    return transaction(folder / LEDGER, Kind("ontology", _APPLICATION, FORMAT), write)
 
 
 def _no_ontology(folder: Path) -> InputError:
     return InputError(f"{folder} holds no ontology. Make one with: giant build LOG --out {folder}")
 
 
-def _check_format(ledger: sqlite3.Connection, path: Path) -> None:
+def _check_format(ledger: sqlite3.Connection, path: Path, kind: Kind) -> None:
     try:
         application = ledger.execute("PRAGMA application_id").fetchone()[0]
     except sqlite3.OperationalError:
         raise
     except sqlite3.DatabaseError:  # not SQLite at all
         application = None
-    if application != _APPLICATION:
+    if application != kind.application:
         raise InputError(
-            f"{path} is not a GIANT ontology, or is damaged. Name another folder, or restore it."
+            f"{path} is not a GIANT {kind.name}, or is damaged. Name another folder, or restore it."
         )
     found = ledger.execute("PRAGMA user_version").fetchone()[0]
-    if found > FORMAT:
+    if found > kind.format:
         raise InputError(
             f"{path.parent} was written by a newer version of GIANT (store format {found}; "
-            f"this one reads up to {FORMAT}). Upgrade GIANT, or name another folder."
+            f"this one reads up to {kind.format}). Upgrade GIANT, or name another folder."
         )
 
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:  # reading an ontology needs the names below, but not pandas
 
 # Build files hold places in these lists: add to their ends only.
 ITEM_KINDS = ("substitution", "category", "concept", "entity", "event", "topic")
-SOURCES = ("mined", "derived", "log", "seed", "list")
+SOURCES = ("mined", "derived", "log", "seed", "list", "news")
 STATUSES = ("proposed", "accepted", "rejected", "retired")
 
 CHANGES = ("added", "retired", "renamed", "moved", "merged", "rose")

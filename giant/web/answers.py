@@ -202,6 +202,34 @@ class Overview(BaseModel):
     flagged_decisions: int
 
 
+class Article(BaseModel):
+    id: str
+    time: str | None
+    title: str
+
+
+class Event(BaseModel):
+    id: str
+    phrase: str
+    story: str
+    story_label: str
+    parent: str | None
+    time: str | None
+    heat: float = Field(description="Its articles, each halved for every day before the forest's newest.")
+    entities: list[str]
+    trigger: str
+    location: str
+    when: str
+    article_count: int
+    articles: list[Article]
+    node: bool = Field(description="Whether the published build has a node with this id.")
+
+
+class Story(Named):
+    events: list[Event]
+    branches: list[str] = Field(description="For each event, its row of the timeline as line drawing.")
+
+
 class Receipt(BaseModel):
     batch: int | None = Field(description="What to undo. Null if everything was already so.")
     revision: int

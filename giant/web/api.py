@@ -8,7 +8,7 @@ from giant.errors import InputError
 from giant.ontology.journal import this_user
 from giant.ontology.reading import Decision, Filter, Ontology
 from giant.ontology.view import Json
-from giant.web import answers, questions
+from giant.web import answers, news, questions
 from giant.web.marking import mark_evidence
 
 MOST_IN_BULK = 20_000
@@ -95,6 +95,18 @@ def gaps(store: Store, offset: Offset = 0, limit: Limit = 50) -> Json:
 def unclicked(store: Store, offset: Offset = 0, limit: Limit = 20) -> Json:
     """Queries that got no click, most searched first, each with its nearest node."""
     return store.unclicked(offset, limit)
+
+
+@router.get("/hot", response_model=list[answers.Event])
+def hot(store: Store, request: Request, limit: Limit = 50) -> list[Json]:
+    """News events by their article count, decayed with time."""
+    return news.hot(store.view(), request.app.state.forest, limit)
+
+
+@router.get("/story", response_model=answers.Story)
+def story(store: Store, request: Request, id: Text) -> Json:
+    """The tree of a story, by its id or by that of one of its events."""
+    return news.story(store.view(), request.app.state.forest, id)
 
 
 @router.get("/decisions", response_model=answers.Page[answers.Decided])

@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 import giant
 from giant.errors import GiantError, InputError
+from giant.events.forest import Forest
 from giant.ontology.reading import Conflict, NotFound, Ontology, Refused
 from giant.web import api
 from giant.web.guard import Access, Guard, problem
@@ -22,7 +23,7 @@ _NAMED_FAULTS = 3
 mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers will not run
 
 
-def create_app(ontology: Ontology, access: Access) -> FastAPI:
+def create_app(ontology: Ontology, access: Access, forest: Forest | None = None) -> FastAPI:
     app = FastAPI(
         title="GIANT",
         version=giant.__version__,
@@ -31,7 +32,7 @@ def create_app(ontology: Ontology, access: Access) -> FastAPI:
         docs_url=None,  # FastAPI's own pages load from a CDN; /docs is one of our views
         redoc_url=None,
     )
-    app.state.ontology, app.state.access = ontology, access
+    app.state.ontology, app.state.access, app.state.forest = ontology, access, forest
     app.include_router(api.router)
     app.mount("/static", StaticFiles(directory=STATIC))
     for path in ("", *(view.stem for view in (STATIC / "views").glob("*.js"))):

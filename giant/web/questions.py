@@ -20,7 +20,7 @@ class Question(BaseModel):
 
 class Wanted(Question):
     kind: Kind | None = None
-    source: Literal["mined", "derived", "log", "seed", "list"] | None = None
+    source: Literal["mined", "derived", "log", "seed", "list", "news"] | None = None
     under: Text | None = Field(None, description="A category's or any other node's id: it and all below it.")
     min_score: float | None = Field(None, ge=0, le=1)
     max_score: float | None = Field(None, ge=0, le=1)

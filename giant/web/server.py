@@ -10,6 +10,7 @@ from pathlib import Path
 import uvicorn
 
 from giant.errors import InputError
+from giant.events.forest import Forest
 from giant.ontology.reading import Ontology
 from giant.web.app import create_app
 from giant.web.guard import Access, host_name
@@ -21,9 +22,10 @@ def serve(
     port: int = 8000,
     names: Sequence[str] = (),
     read_only: bool = False,
+    news: Path | None = None,
 ) -> None:
     """Print the address, and answer until interrupted. `names` are further values of the Host header."""
-    ontology = Ontology(folder)
+    ontology, forest = Ontology(folder), Forest(news) if news else None
     allowed = set(map(_checked_name, names))
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
@@ -32,7 +34,7 @@ def serve(
         if not private:
             allowed |= {socket.gethostname().lower(), host.lower()}
         access = Access(frozenset(allowed), None if private else secrets.token_urlsafe(24), read_only)
-        app = create_app(ontology, access)
+        app = create_app(ontology, access, forest)
         shown = socket.gethostname() if ip_address(address).is_unspecified else host
         link = f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/"
         print(f"Serving build {ontology.head().build}{', read-only' if read_only else ''}. Ctrl+C stops it.")

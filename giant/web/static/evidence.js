@@ -4,16 +4,18 @@ import { address } from "./api.js";
 import { fill, h } from "./dom.js";
 import { interactionGraph } from "./graph.js";
 import { commandButton } from "./keys.js";
-import { bar, count, decisionValue, link, none, number, PAST, section, table, tag, when } from "./parts.js";
+import { bar, count, decisionValue, link, none, number, PAST, section, storyAddress, table, tag, when } from "./parts.js";
 import { go } from "./router.js";
 
 const FIRST = 5;
+const ELEMENTS = ["trigger", "location", "when"];
 const JOINING = { rename: " to ", merge: " into ", move: " under " };
 const SOURCES = {
   derived: "derived parent",
   log: "from the log",
   seed: "seed taxonomy",
   list: "entity list",
+  news: "from the news",
 };
 
 export function lookingCommands(selected, scroller) {
@@ -95,6 +97,8 @@ function texts(node, first) {
     h("li", { title }, h("span", marked(text, marks)), h("span.figure", number(clicks)));
   const queries = node.queries.map((query) => line(query.text, query));
   const titles = node.documents.map((each) => line(each.title, each, each.category || null));
+  if (!queries.length && node.source === "news")
+    return titles.length > 0 && section("Headlines", "", folded("ul.texts", titles, first));
   if (node.below.length)
     return examples("no query names it, so these are from the nodes below it", node.below);
   if (!queries.length) return none("No query of this build leads to it.");
@@ -114,7 +118,10 @@ function place(node, first) {
     `all ${number(node.children)} in the tree`,
   );
   const children = node.top_children.map((child) => entry(link(child), number(child.demand)));
+  const isStory = node.source === "news" && node.kind !== "entity";
   const lists = {
+    Story: isStory ? [entry(h("a", { href: storyAddress(node.id) }, "Timeline"))] : [],
+    "Key elements": ELEMENTS.filter((name) => node.extra[name]).map((name) => entry(node.extra[name], name)),
     Aliases: node.aliases.map(({ alias, origin }) => entry(alias, origin)),
     Parents: node.parents.map(scored),
     "Other candidates": node.candidates.map(scored),

@@ -22,6 +22,8 @@ export const pathText = (path) => path.map((step) => step.label).join(" › ");
 export const tag = (text, look = text) => h(`span.tag.${look}`, text);
 export const none = (text) => h("p.none", text);
 export const nodeAddress = (id) => address("/node", { id });
+export const storyAddress = (id) => address("/story", { id });
+export const began = ({ time }) => (time ? when(time) : "undated");
 export const link = (node) => h("a", { href: nodeAddress(node.id) }, node.label);
 export const bar = (share) => h("span.bar", h("span", { style: { width: percent(Math.min(share, 1)) } }));
 export const section = (title, note, ...content) =>

@@ -3,7 +3,7 @@
 import { parameters } from "./api.js";
 import { fill, h } from "./dom.js";
 
-const TABS = { gaps: "overview", changes: "overview", unclicked: "overview" };
+const TABS = { gaps: "overview", changes: "overview", unclicked: "overview", story: "hot" };
 
 export let view = {};
 

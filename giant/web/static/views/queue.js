@@ -11,7 +11,7 @@ import { count, pathText, tag } from "../parts.js";
 const FILTERS = ["status", "kind", "source", "under", "min_score", "max_score", "changed"];
 const STATUSES = ["open", "proposed", "accepted", "rejected", "retired", "any"];
 const KINDS = ["", "concept", "entity", "category", "event", "topic", "substitution"];
-const SOURCES = ["", "mined", "derived", "log", "seed", "list"];
+const SOURCES = ["", "mined", "derived", "log", "seed", "list", "news"];
 
 const filter = () =>
   Object.fromEntries(Object.entries(parameters()).filter(([name, value]) => value && FILTERS.includes(name)));
