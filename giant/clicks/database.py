@@ -1,8 +1,11 @@
 """The scratch database in which a log is aggregated."""
 
+import signal
 import tempfile
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import duckdb
 import pyarrow as pa
@@ -71,7 +74,7 @@ def scratch_database(memory_gb: float) -> Iterator[Database]:
             "python_enable_replacements": False,
         }
         try:
-            with duckdb.connect(config=config) as db:
+            with duckdb.connect(config=config) as db, _interruptible(db):
                 db.execute(f"SET enable_progress_bar = false; SET TimeZone = 'UTC'; {_MACROS}")
                 yield db
         except duckdb.OutOfMemoryException:
@@ -81,10 +84,34 @@ def scratch_database(memory_gb: float) -> Iterator[Database]:
             ) from None
         except duckdb.IOException as error:
             raise GiantError(f"{error}. If the disk is full, point TMPDIR at another.") from None
-        except RuntimeError as error:
-            if str(error) == "Query interrupted":  # what DuckDB makes of Ctrl-C
-                raise KeyboardInterrupt from None
+
+
+@contextmanager
+def _interruptible(db: Database) -> Iterator[None]:
+    """Let Ctrl-C and SIGTERM stop a query. DuckDB by itself waits for its threads to finish their work."""
+    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    handlers = {number: handler for number in numbers if callable(handler := signal.getsignal(number))}
+
+    raised: list[BaseException] = []
+
+    def stop(number: Any, frame: Any) -> None:
+        db.interrupt()
+        try:
+            handlers[number](number, frame)
+        except BaseException as error:
+            raised.append(error)
             raise
+
+    try:
+        for number in handlers:
+            signal.signal(number, stop)
+        yield
+    finally:
+        for number in handlers:
+            if signal.getsignal(number) is stop:
+                signal.signal(number, handlers[number])
+        if raised:  # DuckDB has put an error of its own in its place
+            raise raised[0] from None
 
 
 def literal(text: object) -> str:
