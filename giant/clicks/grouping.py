@@ -32,7 +32,7 @@ def group_queries(log: ClickLog, settings: GroupingSettings) -> Grouping:
     lightest = documents.groupby("group")["weight"].min()
     borrowed["weight"] *= lightest[borrowed["group"]].to_numpy()
     documents = pd.concat([documents, borrowed]).sort_values("group", kind="stable", ignore_index=True)
-    return Grouping(pd.DataFrame(queries), documents.astype({"clicks": log.clicks["clicks"].dtype}))
+    return Grouping(pd.DataFrame(queries), documents.astype({"clicks": log.clicks["clicks"].dtype}), settings)
 
 
 def _own_documents(own: sparse.csr_array, searches: Searches, leaders: np.ndarray) -> pd.DataFrame:

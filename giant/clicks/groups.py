@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from giant.clicks.grouping_settings import GroupingSettings
+
 
 @dataclass(frozen=True)
 class Grouping:
@@ -11,3 +13,4 @@ class Grouping:
 
     queries: pd.DataFrame  # group, query (row in the log), clicks
     documents: pd.DataFrame  # group, document (row in the log), clicks (the group's own), weight (the walk's)
+    settings: GroupingSettings  # what made them; phrases merge into nodes by the same

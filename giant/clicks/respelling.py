@@ -1,5 +1,6 @@
 """Finding slips: a word that a search's own titles lack, where they have one spelt almost like it."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -8,9 +9,9 @@ from giant.clicks.graph import values_at
 from giant.clicks.searches import Searches
 from giant.text.keys import singular
 from giant.text.typos import is_typo
-from giant.text.words import join_words
 
 _BATCH = 50_000
+_LETTERS = re.compile("([a-z0-9]+)")
 MOST_CLICKS = 0.5
 
 
@@ -29,11 +30,11 @@ def find_slips(searches: Searches) -> dict[int, str]:
 
 
 def respell(searches: Searches, slips: dict[int, str]) -> list[str]:
-    """The texts with their slips put right. A text that had one loses its punctuation."""
+    """The texts with their slips put right."""
     tokens, texts = searches.tokens, list(searches.texts)
-    for text in set(tokens.texts[list(slips)].tolist()):
-        words = enumerate(tokens.words_of(text), tokens.offsets[text])
-        texts[text] = join_words([slips.get(token, word) for token, word in words])
+    for token, meant in slips.items():
+        text, typed = tokens.texts[token], tokens.vocabulary[tokens.words[token]]
+        texts[text] = "".join(meant if part == typed else part for part in _LETTERS.split(texts[text]))
     return texts
 
 

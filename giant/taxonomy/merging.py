@@ -5,7 +5,6 @@ import pandas as pd
 
 from giant.clicks.catalogue import catalogue_of
 from giant.clicks.graph import matrix
-from giant.clicks.grouping_settings import GroupingSettings
 from giant.clicks.groups import Grouping
 from giant.clicks.joining import join_texts
 from giant.clicks.log import ClickLog
@@ -28,7 +27,10 @@ def merge_phrases(
     named = mined.loc[(mined["kind"] != "none") & (mined["phrase"] != ""), ["kind", "phrase", "score"]]
     named["clicks"] = grouping.queries.groupby("group")["clicks"].sum().reindex(named.index)
     named["text"] = [normalize(phrase) for phrase in named["phrase"].tolist()]
-    named = named.join(_find_leaders(named, queries, own, log, settings))
+    named["number"], texts = pd.factorize(named["text"], sort=True)
+    searches = _searches(texts.tolist(), named["number"], own, log)
+    leaders = _complete(join_texts(searches, grouping.settings).leaders, searches, named, queries, settings)
+    named["leader"] = leaders[named["number"]]
 
     nodes = _nodes(named, settings)
     node_of = pd.Series(nodes.index.get_indexer(named["leader"]), named.index)
@@ -46,21 +48,18 @@ def merge_phrases(
     return add_nodes(draft, source="mined", **columns)[0]
 
 
-def _find_leaders(
-    named: pd.DataFrame, queries: pd.DataFrame, own: pd.DataFrame, log: ClickLog, settings: TaxonomySettings
-) -> pd.DataFrame:
-    """For each named group: the number of the phrase that leads its set, and whether its own phrase does."""
-    phrases, texts = pd.factorize(named["text"], sort=True)
-    phrase_of = pd.DataFrame({"phrase": phrases}, named.index)
-    searches = _searches(texts.tolist(), phrase_of["phrase"], own, log)
-    leaders = join_texts(searches, GroupingSettings()).leaders
-
-    # Only a phrase that will be a node can complete another.
-    sure = named["score"].groupby(leaders[phrases]).transform("max") >= settings.min_score
-    typed = queries.join(phrase_of[sure], on="group", how="inner")
-    whole = pd.concat([typed, named[sure].assign(phrase=phrases[sure])])[["text", "phrase"]]
-    leaders = find_completions(searches, leaders, whole)[phrases]
-    return pd.DataFrame({"leader": leaders, "leads": leaders == phrases}, named.index)
+def _complete(
+    leaders: np.ndarray,
+    searches: Searches,
+    named: pd.DataFrame,
+    queries: pd.DataFrame,
+    settings: TaxonomySettings,
+) -> np.ndarray:
+    """The leaders, with half-typed ones completed. Only a phrase that will be a node completes one."""
+    sure = named[named["score"].groupby(leaders[named["number"]]).transform("max") >= settings.min_score]
+    typed = queries.join(sure["number"], on="group", how="inner")
+    whole = pd.concat([typed, sure])[["text", "number"]].rename(columns={"number": "phrase"})
+    return find_completions(searches, leaders, whole)
 
 
 def _searches(texts: list[str], text_of: pd.Series, own: pd.DataFrame, log: ClickLog) -> Searches:
@@ -75,7 +74,8 @@ def _nodes(named: pd.DataFrame, settings: TaxonomySettings) -> pd.DataFrame:
     votes = (named["clicks"] * named["score"]).groupby([named["leader"], named["kind"]]).sum()
     kinds = votes.sort_values(ascending=False, kind="stable").reset_index().groupby("leader")["kind"].first()
     nodes = named.groupby("leader").agg(score=("score", "max"), clicks=("clicks", "sum"))
-    nodes = nodes.assign(kind=kinds, label=named[named["leads"]].groupby("leader")["phrase"].first())
+    leading = named[named["leader"] == named["number"]]
+    nodes = nodes.assign(kind=kinds, label=leading.groupby("leader")["phrase"].first())
     return nodes[nodes["score"] >= settings.min_score].sort_values("clicks", ascending=False, kind="stable")
 
 

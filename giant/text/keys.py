@@ -28,6 +28,8 @@ _PIECE = re.compile(
     rf"[{HAN}]+|(?:(?<![\w.])\.(?=\d))?(?:[^\W_{HAN}]|(?<=\d)[./-](?=\d))+(?:[+#]+(?![a-z]))?"
 )
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
+_QUOTED = re.compile(r"""(?<!\S)(["'])(\w.*?)\1(?!\w)""")
+_LENGTH_MARK = re.compile(r"""(?<=\d)(?:("|''|′′)|['′](?!s\b|\d{3}))""")  # not the 80's, nor 1'000
 
 
 @lru_cache(maxsize=1 << 18)
@@ -48,9 +50,16 @@ def singular(word: str) -> str:
     )
 
 
+def spell_lengths(text: str) -> str:
+    """A normalised text with 6' as "6 ft" and 6" as "6 in". A closing quotation mark is neither."""
+    if not _LENGTH_MARK.search(text):
+        return text
+    return _LENGTH_MARK.sub(lambda mark: " in " if mark[1] else " ft ", _QUOTED.sub(r"\2", text))
+
+
 def phrase_key(text: str) -> str:
     """Equal for "Work-Benches" and "workbench"; not for "3/4 pipe" and "34 pipe"."""
-    text = _THOUSANDS.sub("", normalize(text)).replace("'", "").replace("的", "")
+    text = _THOUSANDS.sub("", spell_lengths(normalize(text))).replace("'", "").replace("的", "")
     key = ""
     for piece in _PIECE.findall(text):
         key += ("_" if piece[0].isdigit() and key[-1:].isdigit() else "") + singular(piece)

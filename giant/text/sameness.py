@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from giant.text.keys import phrase_key, singular
+from giant.text.keys import phrase_key, singular, spell_lengths
 from giant.text.normalize import is_chinese, normalize
 from giant.text.stopwords import ASKING_WORDS, STOP_WORDS
 from giant.text.synonyms import ASPECTS, CHINESE, ENGLISH, QUESTIONS, UNITS
@@ -75,7 +75,7 @@ def same_head(a: Meaning, b: Meaning) -> bool:
 @lru_cache(maxsize=1 << 17)
 def meaning_of(text: str) -> Meaning:
     """Read a normalised text."""
-    words = _standard_words(text)
+    words = _standard_words(spell_lengths(text))
     asks = {word for word in words if word[0] == "?"}
     if len(asks) > 1 or not ASPECTS.isdisjoint(words):
         asks.discard("?什么")

@@ -56,6 +56,10 @@ def test_singulars(pair):
         ("children's books", "childrens book"),
         ("糖尿病的症状", "糖尿病 症狀"),
         ("5,000 BTU", "5000btu"),
+        ("4'x8' board", "4 ft x 8 ft board"),
+        ("6″ pipe", "6 in. pipe"),
+        ('"iphone 15" case', "iphone 15 case"),
+        ("80's music", "80s music"),
     ],
 )
 def test_one_phrase_has_one_key(one, other):
@@ -66,6 +70,8 @@ def test_one_phrase_has_one_key(one, other):
     ("one", "other"),
     [
         ("3/4 pipe", "34 pipe"),
+        ("6' pipe", '6" pipe'),
+        ("6' pipe", "6'' pipe"),
         ("3 4 pipe", "34 pipe"),
         ("1.5 v", "15 v"),
         (".5 mm", "5 mm"),

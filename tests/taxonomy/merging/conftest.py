@@ -14,10 +14,10 @@ from giant.taxonomy.substitutions import find_substitutions
 def drafted():
     """A draft of (query, title, clicks) rows. A group's phrase is its first query, unless `mined` has one."""
 
-    def draft(rows, mined=(), **settings):
+    def draft(rows, mined=(), walk=(), **settings):
         sources = [pd.DataFrame(rows, columns=["query", "title", "clicks"])] if rows else []
         log = read_log(sources, LogSettings(), PrivacySettings())
-        grouping = group_queries(log, GroupingSettings())
+        grouping = group_queries(log, GroupingSettings(**dict(walk)))
         firsts = log.queries["text"][grouping.queries.groupby("group")["query"].first()]
         phrases = [dict(mined).get(query, ("concept", query, 0.6)) for query in firsts]
         table = pd.DataFrame(phrases, columns=["kind", "phrase", "score"]).astype({"score": float})

@@ -164,3 +164,19 @@ def test_no_name_has_two_nodes_and_no_click_is_lost(drafted, rows):
     owners = {(phrase_key(name) or name, node) for node, name in names}
     assert len(owners) == len(dict(owners))
     assert draft.nodes["clicks"].sum() == draft.queries["clicks"].sum()
+
+
+def test_phrases_merge_by_the_grouping_settings(drafted):
+    rows = [("buy gray tile", "Slate", 9), ("buy gray tile", "Sale", 1)]
+    rows += [("grey tile price", "Porcelain", 9), ("grey tile price", "Sale", 1)]
+    mined = {"buy gray tile": ("concept", "gray tile", 0.5), "grey tile price": ("concept", "grey tile", 0.5)}
+    assert len(drafted(rows, mined, walk={"min_visit": 0.5}).nodes) == 2
+    assert len(drafted(rows, mined, walk={"min_visit": 0.01}).nodes) == 1
+
+
+def test_feet_and_inches_are_two_things(drafted):
+    queries = ["6' pipe", '6" pipe', "6 inch pipe", "6 ft pipe", "6' coupling", '6" couplng']
+    draft = drafted([(query, "Pipe Coupling", 5) for query in queries])
+    nodes = [group_of(draft, query)["node"] for query in queries]
+    assert (nodes[0], nodes[1]) == (nodes[3], nodes[2])
+    assert len(set(nodes)) == 4
