@@ -126,11 +126,15 @@ def test_blocked_words_leave_queries_and_titles(read, pairs):
 
 
 def test_adult_phrases_and_their_innocent_neighbours():
-    adult = "Free PORN | sex toys | xxx videos | 色情网站 | 成人電影 | 日本a片"
+    adult = """
+    Free PORN | sex toys | xxx videos | 色情网站 | 成人電影 | 日本a片 | 里番动漫 | 工口漫画 | 三级片
+    三级电影 | 情色电影 | 啪啪啪图片 | 18禁游戏 | 日本AV | H漫画 | 黄色动漫 | 伦理片
+    """
     innocent = """
     brass nipple | ball cock | hardcore gravel | sussex | scunthorpe | breast pump | xxx large gloves
     sex education | nude lipstick | adult diapers | wire stripper
-    成人高考 | 黄色情侣装 | 维生素a片 | 角色情节 | 黄色油漆
+    成人高考 | 黄色情侣装 | 维生素a片 | 角色情节 | 黄色油漆 | 施工口号 | 哪里番茄便宜 | 三级医院
+    噼里啪啦 | 发动机啪啪响 | java电影网站 | av线 | 大黄片 | 医学伦理 | 未成人游戏 | 子女优先 | 三级片区
     """
     assert [text for text in examples_in(adult) if not is_adult(text)] == []
     assert [text for text in examples_in(innocent) if is_adult(text)] == []
