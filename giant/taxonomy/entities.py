@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from giant.clicks.log import ClickLog
-from giant.errors import InputError
 from giant.ontology.draft import Draft
 from giant.taxonomy.correlations import correlations
 from giant.taxonomy.drafts import (
@@ -18,6 +17,7 @@ from giant.taxonomy.drafts import (
     names_of,
     nodes_by_key,
 )
+from giant.taxonomy.entity_list import check_ids
 from giant.taxonomy.member_pairs import candidate_pairs
 from giant.taxonomy.membership import members
 from giant.taxonomy.usage import usage_of
@@ -81,13 +81,8 @@ def _mined_as(draft: Draft, entities: pd.DataFrame, names: pd.Series) -> dict[in
     """The nodes that each listed entity already is: a seed node with its id, or mined ones with its names."""
     nodes = draft.nodes
     seeds = {given: row for row, given in nodes.loc[nodes["source"] == "seed", "given_id"].items() if given}
+    check_ids(entities, nodes[nodes["source"] == "seed"].rename(columns={"given_id": "id"}))
     found = {entity: [seeds[given]] for entity, given in enumerate(entities["id"].tolist()) if given in seeds}
-    for entity, (row,) in found.items():
-        if phrase_key(nodes["label"][row]) != phrase_key(entities["name"][entity]):
-            raise InputError(
-                f"The id {entities['id'][entity]!r} is {entities['name'][entity]!r} in the entity list but "
-                f"{nodes['label'][row]!r} in the taxonomy. Give the entities ids of their own, with a prefix."
-            )
     is_open = nodes["source"].isin(["mined", "derived"]) & nodes["kind"].isin(["concept", "entity"])
     known, taken = nodes_by_key(draft, np.flatnonzero(is_open)), {-1}
     for entity, name in zip(names.index.tolist(), names.tolist(), strict=True):

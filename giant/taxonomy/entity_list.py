@@ -46,3 +46,14 @@ def read_entities(path: Path | pd.DataFrame) -> pd.DataFrame:
         entity["types"] = list(dict.fromkeys(entity["types"] + types))
         entity["definition"] = entity["definition"] or definition
     return pd.DataFrame(list(entities.values()))
+
+
+def check_ids(entities: pd.DataFrame, seeds: pd.DataFrame) -> None:
+    """Refuse an id that names one thing in the list and another among the seed's nodes (id, label)."""
+    shared = entities.loc[entities["id"] != "", ["id", "name"]].merge(seeds[["id", "label"]])
+    for given_id, name, label in shared.itertuples(False):
+        if phrase_key(name) != phrase_key(label):
+            raise InputError(
+                f"The id {given_id!r} is {name!r} in the entity list but {label!r} in the taxonomy. "
+                "Give the entities ids of their own, with a prefix."
+            )

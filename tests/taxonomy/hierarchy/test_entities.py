@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from giant import build_ontology
 from giant.errors import InputError
 from giant.taxonomy.drafts import add_nodes
 from giant.taxonomy.entities import relate_entities
@@ -130,3 +131,12 @@ def test_a_log_with_enough_plain_cases_overrules_the_prior():
     features[:, 0], features[::2, place] = 1, 1
     is_member = features[:, place] > 0
     assert fit_weights(features[:4], is_member[:4])[place] < 0 < fit_weights(features, is_member)[place]
+
+
+def test_a_clash_of_ids_is_refused_before_the_log_is_read(tmp_path):
+    texts = {"log": "no,log\n", "seed": "id,label,parent\n1,Travel,\n", "list": "id,name\n1,Oslo\n"}
+    for name, text in texts.items():
+        (tmp_path / f"{name}.csv").write_text(text)
+    files = {"taxonomy": tmp_path / "seed.csv", "entities": tmp_path / "list.csv"}
+    with pytest.raises(InputError, match="'Travel' in the taxonomy"):
+        build_ontology(tmp_path / "log.csv", tmp_path / "ontology", **files)
