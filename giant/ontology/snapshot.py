@@ -68,7 +68,7 @@ def _edges(view: View, home: np.ndarray) -> pd.DataFrame:
     edges = edges[(edges["type"] != "isA") | ~edges["node"].isin(tree.rewired)]
     new = view.build.scored(edges_of(tree.hierarchy, tree.rewired[tree.shown[tree.rewired]]))
     new.loc[new["node"].isin(view.overlay.moved), "score"] = 1.0
-    edges = stack(edges, new)
+    edges = stack(edges, new[edges.columns])
     node, target = home[edges["node"].to_numpy()], home[edges["target"].to_numpy()]
     edges = edges.assign(node=node, target=target)[tree.shown[node] & tree.shown[target] & (node != target)]
     edges = edges.sort_values(["node", "score", "target"], ascending=[True, False, True])

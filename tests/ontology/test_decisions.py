@@ -288,3 +288,10 @@ def test_any_decisions_leave_an_acyclic_tree_whose_demand_adds_up(tmp_path, numb
     for id in graph:
         assert cards[id]["demand"] == clicks[[id, *nx.ancestors(graph, id)]].sum()
         assert {child["id"] for child in ontology.children(id)["items"]} == set(graph.predecessors(id))
+
+
+def test_a_move_gives_the_first_edge_of_an_ontology_without_any(tmp_path):
+    publish(tmp_path, [node("sofa"), node("furniture")])
+    decide(tmp_path, ("sofa", "move", "furniture"))
+    assert list(Ontology(tmp_path).snapshot().edges) == ["id", "type", "target", "score"]
+    assert isa_of(tmp_path) == {("sofa", "furniture")}
