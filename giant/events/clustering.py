@@ -1,11 +1,32 @@
-"""Giving new articles their events and stories."""
+"""EventX: giving new articles their events and stories."""
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from giant.events.communities import centroids, find_communities
 from giant.events.settings import EventSettings
-from giant.events.terms import count_terms, unit_rows, vectors
+from giant.events.terms import BUCKETS, count_terms, heaviest, indicator, read_terms
+
+CENTROID_TERMS = 48
+EVENTS_ALIKE, STORIES_ALIKE = 0.4, 0.2
+
+
+def _starting_labels(known: pd.Series, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A label for each article, and the numbers that the lowest labels stand for.
+
+    `groups` names each new article's group by its first article, whose label it takes if that is known.
+    """
+    numbers, labels = np.unique(known.to_numpy("int64"), return_inverse=True)
+    own = np.concatenate([labels, len(numbers) + np.arange(len(groups))])
+    return np.concatenate([labels, own[groups]]), numbers
+
+
+def _numbered(labels: np.ndarray, known: np.ndarray, last: int) -> np.ndarray:
+    fresh = labels >= len(known)
+    numbers = np.empty(len(labels), np.int64)
+    numbers[~fresh], numbers[fresh] = known[labels[~fresh]], last + 1 + pd.factorize(labels[fresh])[0]
+    return numbers
 
 
 def assign(
@@ -23,18 +44,36 @@ def assign(
     `statistics` is the sum of `count_terms` over every article so far, the new ones included.
     New events and stories are numbered from `last_event` + 1 and `last_story` + 1, earliest first.
     """
-    both = new if known is None or known.empty else pd.concat([known, new])
-    events, stories = ([], []) if both is new else (known.event.tolist(), known.story.tolist())  # type: ignore[union-attr]
-    rows = vectors(both, count_terms(both) if statistics is None else statistics)
-    index = rows.T.tocsr()
-    for row in range(len(events), len(both)):
-        near = (rows[row] @ index).toarray()[0, :row]
-        best, cosine = (near.argmax(), near.max()) if row else (0, 0)
-        last_event, last_story = last_event + (cosine < 0.45), last_story + (cosine < 0.2)
-        events.append(last_event if cosine < 0.45 else events[best])
-        stories.append(last_story if cosine < 0.2 else stories[best])
-    labels = pd.DataFrame({"event": events, "story": stories}, dtype="int64")
-    return labels.iloc[len(both) - len(new) :].set_axis(new.index)
+    if new.empty:
+        return pd.DataFrame(index=new.index, columns=["event", "story"], dtype="int64")
+    from giant.events.candidates import candidate_pairs, find_originals
+    from giant.events.matcher import Matcher  # torch loads only when there is something to match
+
+    settings = settings or EventSettings()
+    known = new[:0].assign(event=0, story=0) if known is None or known.empty else known
+    order = new.reset_index(drop=True).sort_values(["time", "id"]).index.to_numpy()
+    articles, old = pd.concat([known, new.iloc[order]]), len(known)
+    terms = read_terms(articles, count_terms(articles) if statistics is None else statistics)
+    originals = find_originals(terms)
+    pairs = candidate_pairs(terms, np.unique(originals), old)
+    same_event, same_story = Matcher.load(settings.model).predict(terms, pairs).T
+    # Reprints have no weight: a hundred copies of one article say no more than the article does.
+    distinct, vectors = originals == np.arange(len(terms)), heaviest(terms.vectors, CENTROID_TERMS)
+
+    labels, old_events = _starting_labels(known.event, originals[old:])
+    events = find_communities(
+        labels, len(old_events), distinct, vectors, pairs, same_event, settings.same_event, EVENTS_ALIKE
+    )
+    _, firsts, event_of = np.unique(events, return_index=True, return_inverse=True)
+    labels, old_stories = _starting_labels(known.story, firsts[event_of[old:]])
+    stories = find_communities(
+        labels, len(old_stories), distinct, vectors, pairs, same_story, settings.same_story, STORIES_ALIKE
+    )
+    numbers = {
+        "event": _numbered(events[old:], old_events, int(old_events.max(initial=last_event))),
+        "story": _numbered(stories[old:], old_stories, int(old_stories.max(initial=last_story))),
+    }
+    return pd.DataFrame(numbers, order).sort_index().set_axis(new.index)
 
 
 def event_vectors(articles: pd.DataFrame, statistics: np.ndarray) -> tuple[np.ndarray, sparse.csr_matrix]:
@@ -43,7 +82,6 @@ def event_vectors(articles: pd.DataFrame, statistics: np.ndarray) -> tuple[np.nd
     The product of two rows is the events' text compatibility, from 0 to 1.
     """
     events, places = np.unique(articles.event.to_numpy(), return_inverse=True)
-    members = sparse.csr_matrix(
-        (np.ones(len(places)), (places, np.arange(len(places)))), (len(events), len(places))
-    )
-    return events, unit_rows(members @ vectors(articles, statistics))
+    terms = read_terms(articles, statistics)
+    to_buckets = indicator(np.arange(len(terms.buckets)), terms.buckets, (len(terms.buckets), BUCKETS))
+    return events, centroids(terms.vectors, places, len(events)) @ to_buckets

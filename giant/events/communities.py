@@ -1,0 +1,49 @@
+"""Communities of the article graph, by average linkage over the pairs that the matcher has judged."""
+
+import numpy as np
+from scipy import sparse
+
+from giant.events.terms import indicator, ranks_within, row_products, unit_rows
+
+
+def centroids(vectors: sparse.csr_matrix, labels: np.ndarray, count: int) -> sparse.csr_matrix:
+    return unit_rows(indicator(labels, np.arange(len(labels)), (count, len(labels))) @ vectors)
+
+
+def find_communities(
+    labels: np.ndarray,
+    fixed: int,
+    distinct: np.ndarray,
+    vectors: sparse.csr_matrix,
+    pairs: np.ndarray,
+    chances: np.ndarray,
+    least: float,
+    alike: float,
+) -> np.ndarray:
+    """Join groups while the mean chance of their pairs is above `least`; a union takes the lower label.
+
+    Two labels below `fixed` are never joined. Most pairs of two large groups were never judged: they count as
+    the judged ones do if the groups' centroids have a cosine of `alike`, and for less the further they fall short.
+    """
+    count = labels.max(initial=0) + 1
+    while True:
+        ends = np.sort(labels[pairs])
+        still_open = (ends[:, 0] != ends[:, 1]) & (ends[:, 1] >= fixed)
+        pairs, chances, ends = pairs[still_open], chances[still_open], ends[still_open]
+        keys, link, judged = np.unique(ends @ [count, 1], return_inverse=True, return_counts=True)
+        mean = np.bincount(link, chances) / judged
+        links, judged, mean = (
+            x[mean > least] for x in (np.column_stack(np.divmod(keys, count)), judged, mean)
+        )
+        share = judged / np.bincount(labels, distinct).clip(1)[links].prod(axis=1)
+        involved = np.isin(labels, links) & distinct
+        centres = centroids(vectors[involved], labels[involved], count)
+        scores = mean * (share + (1 - share) * (row_products(centres, centres, links) / alike).clip(max=1))
+        links, scores = links[scores > least], scores[scores > least]
+        if not len(links):
+            return labels
+        # Each round joins all the groups that are each other's best.
+        best = (ranks_within(links.ravel(), scores.repeat(2)) == 0).reshape(-1, 2).all(axis=1)
+        renamed = np.arange(count)
+        renamed[links[best, 1]] = links[best, 0]
+        labels = renamed[labels]
