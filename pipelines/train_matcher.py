@@ -18,11 +18,20 @@ STEPS, RATE = 2000, 1e-2
 
 
 def with_sequels(articles: pd.DataFrame) -> pd.DataFrame:
-    """Move every fifth article weeks away, to an event of its own: the English headlines span only three days."""
-    moved = np.arange(len(articles)) % 5 == 0
-    weeks = pd.to_timedelta(moved * 14 * np.arange(len(articles)) // 5, unit="D")
-    event = articles.event.mask(moved, articles.id)
-    return articles.assign(story=articles.event, event=event, time=articles.time + weeks)
+    """Move every fifth article weeks away, to an event of its own: the English data spans three days at most."""
+    places = np.arange(len(articles))
+    moved = places % 5 == 0
+    return articles.assign(
+        story=articles.story.where(articles.story != "", articles.event),
+        event=articles.event.mask(moved, articles.id),
+        time=articles.time + pd.to_timedelta(moved * 14 * (1 + places // 5), unit="D"),
+    )
+
+
+def scattered(articles: pd.DataFrame, start: pd.Series | pd.Timestamp, hours: int) -> pd.DataFrame:
+    """Random times, where the data has none or only days, so that a full time is nothing strange in English."""
+    offsets = np.random.default_rng(0).integers(hours * 60, size=len(articles))
+    return articles.assign(time=start + pd.to_timedelta(offsets, unit="min"))
 
 
 def all_lessons(data: Path) -> list[Lessons]:
@@ -48,10 +57,13 @@ def all_lessons(data: Path) -> list[Lessons]:
             5_000
         ),
         Lessons(read_terms(undated, None), *pairs),
+        Lessons(read_terms(chinese, None), *pairs).sample(10_000),
         Lessons(read_terms(undated.assign(text=""), None), *pairs).sample(10_000),
-        lessons_from_articles(with_sequels(headlines)).sample(14_000),
+        lessons_from_articles(with_sequels(headlines)).sample(7_000),
+        lessons_from_articles(with_sequels(scattered(headlines, headlines.time, 24))).sample(7_000),
         lessons_from_articles(headlines.assign(time=undated.time), as_stream=False).sample(4_000),
         lessons_from_articles(ecb),
+        lessons_from_articles(with_sequels(scattered(ecb, headlines.time[0], 48))),
         lessons_from_articles(ecb, as_stream=False),
     ]
 

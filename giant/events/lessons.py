@@ -13,6 +13,8 @@ from giant.events.matcher import BATCH, Batch, Matcher
 from giant.events.terms import Terms, count_terms, read_terms
 from giant.learning.training import fit
 
+DOUBTFUL_HOURS = 72
+
 
 @dataclass(frozen=True)
 class Lessons:
@@ -21,7 +23,10 @@ class Lessons:
     answers: np.ndarray  # pairs x (same event, same story): 1, 0, or NaN where it is not known
 
     def sample(self, count: int) -> "Lessons":
-        rows = np.random.default_rng(0).permutation(len(self.pairs))[:count]
+        """Shuffled, with a preference for pairs close in time: the others are seldom in doubt."""
+        far = np.abs(np.diff(self.terms.hours[self.pairs]))[:, 0] > DOUBTFUL_HOURS
+        random = np.random.default_rng(0)
+        rows = random.permutation(np.argsort(random.random(len(far)) * (1 + 2 * far))[:count])
         return Lessons(self.terms, self.pairs[rows], self.answers[rows])
 
 
@@ -47,7 +52,7 @@ def lessons_from_articles(articles: pd.DataFrame, as_stream: bool = True) -> Les
 
 
 def teach(matcher: Matcher, lessons: Sequence[Lessons], steps: int, rate: float) -> None:
-    """Each step learns from four batches, so that it seldom sees only one kind of article."""
+    """Each step learns from two batches, so that it seldom sees only one kind of article."""
     batches: list[tuple[Batch, torch.Tensor]] = []
     for part in (part.sample(len(part.pairs)) for part in lessons):
         answers = torch.from_numpy(part.answers).split(BATCH)

@@ -18,7 +18,7 @@ from giant.learning.weights import BUNDLED, load_weights, save_weights
 from giant.phrases.lexicon import VECTOR_SIZE
 
 VERSION = 1  # of the features and network; weights of another version do not fit
-WIDTH, ENCODED, HIDDEN = 16, 8, 48
+WIDTH, ENCODED, HIDDEN = 16, 8, 32
 BATCH = 512
 
 
@@ -27,6 +27,10 @@ class Batch:
     text: torch.Tensor
     time: torch.Tensor
     graphs: ConceptGraphs | None
+
+
+def _classifier(features: int) -> nn.Module:
+    return nn.Sequential(nn.Linear(features, HIDDEN), nn.SiLU(), nn.Linear(HIDDEN, 1))
 
 
 class Matcher(nn.Module):
@@ -45,10 +49,9 @@ class Matcher(nn.Module):
             self.layers = nn.ModuleList(
                 dgl.nn.GraphConv(WIDTH, WIDTH, "none", allow_zero_in_degree=True) for _ in range(2)
             )
-        self.classifier = nn.Sequential(
-            nn.Linear(TEXT_FEATURES + WIDTH * gcn, HIDDEN), nn.SiLU(), nn.Linear(HIDDEN, 2)
-        )
-        self.time = nn.Parameter(torch.zeros(TIME_FEATURES))
+        self.story = _classifier(TEXT_FEATURES + WIDTH * gcn)
+        self.event = _classifier(TEXT_FEATURES + WIDTH * gcn + TIME_FEATURES)
+        self.time = nn.Parameter(torch.zeros(TIME_FEATURES, 1))  # holds for text unlike any in training
 
     def _read(self, graphs: ConceptGraphs, pairs: int) -> torch.Tensor:
         """h' = h + relu(W * the mean of the neighbours' h, weighted by similarity); then the vertices' mean."""
@@ -65,9 +68,10 @@ class Matcher(nn.Module):
     def forward(self, batch: Batch) -> torch.Tensor:
         """Pairs x (same event, same story), as log probabilities."""
         read = [self._read(batch.graphs, len(batch.text))] if batch.graphs else []
-        event, story = self.classifier(torch.cat([4 * batch.text - 1, *read], 1)).T
-        story = functional.logsigmoid(story)
-        return torch.stack([story + functional.logsigmoid(event + 4 * batch.time @ self.time), story], 1)
+        text = torch.cat([4 * batch.text - 1, *read], 1)
+        story = functional.logsigmoid(self.story(text))
+        event = self.event(torch.cat([text, batch.time], 1)) + 4 * batch.time @ self.time
+        return torch.cat([story + functional.logsigmoid(event), story], 1)
 
     def batches(self, terms: Terms, pairs: np.ndarray) -> Iterator[Batch]:
         compare, draw = Similarities(terms), GraphMaker(terms, self.siamese) if self.gcn else None

@@ -8,8 +8,8 @@ from giant.events.terms import Terms, indicator, row_products, unit_rows
 from giant.phrases.lexicon import load_lexicon
 
 LEAD = 3  # the title and two sentences
-GAP_HOURS = np.array([0, 2, 6, 12, 24, 48, 96, 24 * 10, 24 * 30, 24 * 365])
-TEXT_FEATURES, TIME_FEATURES = 46, len(GAP_HOURS)
+GAP_HOURS = np.array([0, 2, 6, 12, 24, 48, 96, 24 * 10])
+TEXT_FEATURES, TIME_FEATURES = 47, len(GAP_HOURS)
 
 
 def _pieces(words: list[str]) -> sparse.csr_matrix:
@@ -33,6 +33,7 @@ class Similarities:
     def __init__(self, terms: Terms) -> None:
         counts = [terms.counts(0, 1), terms.counts(0, LEAD), terms.counts(1)]
         title, lead, text = map(terms.weigh, counts)
+        self._streamed = terms.streamed  # an index offers nearer misses than a user does
         whole, pieces = terms.vectors, _pieces(terms.words)
         numbers = sparse.diags([np.array([word[0].isdigit() for word in terms.words], np.float32)], [0])
         title_pieces, lead_pieces = unit_rows(title @ pieces), unit_rows(lead @ pieces)
@@ -73,7 +74,7 @@ class Similarities:
             for way in (pairs, pairs[:, ::-1])
         )
         columns = [cosines, np.sqrt(cosines), *meanings, np.minimum(one, other), np.maximum(one, other)]
-        return np.column_stack(columns).astype(np.float32)
+        return np.column_stack([*columns, np.full(len(pairs), self._streamed)]).astype(np.float32)
 
 
 def time_features(hours: np.ndarray, pairs: np.ndarray) -> np.ndarray:

@@ -88,6 +88,7 @@ class Terms:
     buckets: np.ndarray  # each term's place in the statistics
     rarity: np.ndarray  # each term's inverse document frequency
     hours: np.ndarray  # each article's time, or NaN
+    streamed: bool  # whether the articles come from a stream, or as lone pairs
 
     def __len__(self) -> int:
         return len(self.hours)
@@ -145,7 +146,8 @@ def read_terms(articles: pd.DataFrame, statistics: np.ndarray | None) -> Terms:
     """Without statistics, terms are weighed by the language alone."""
     article, sentence, term, words, buckets = _tokens(articles)
     hours = ((articles.time - pd.Timestamp(0, tz="UTC")).dt.total_seconds() / 3600).to_numpy(float)
-    return Terms(article, sentence, term, words, buckets, _rarity(words, buckets, statistics), hours)
+    rarity = _rarity(words, buckets, statistics)
+    return Terms(article, sentence, term, words, buckets, rarity, hours, statistics is not None)
 
 
 def count_terms(articles: pd.DataFrame) -> np.ndarray:
