@@ -11,8 +11,7 @@ from giant.tables import read_table
 
 
 def read_news(data: Path, name: str) -> pd.DataFrame:
-    articles, _ = read_articles(data / "news" / f"{name}.jsonl.gz", labels=["gold_event", "gold_story"])
-    return articles.rename(columns={"gold_event": "event", "gold_story": "story"})
+    return read_articles(data / "news" / f"{name}.jsonl.gz", labels=["event", "story"])[0]
 
 
 def english(data: Path, name: str, tuning: bool) -> pd.DataFrame:

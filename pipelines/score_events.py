@@ -9,9 +9,11 @@ import pandas as pd
 from giant.cli.output import print_scores
 from giant.events.candidates import candidate_pairs, find_originals, keyword_communities
 from giant.events.clustering import assign
+from giant.events.lessons import Lessons
 from giant.events.matcher import Matcher
 from giant.events.settings import EventSettings
 from giant.events.terms import count_terms, read_terms
+from giant.events.training import accuracy
 from pipelines.news_data import chinese_pairs, english, read_news
 
 BATCHES = 20
@@ -39,11 +41,6 @@ def score_clustering(articles: pd.DataFrame, settings: EventSettings, batches: i
         level: b_cubed(known[level].to_numpy(), gold[level].to_numpy()) if gold[level].iloc[0] else None
         for level in ("event", "story")
     }
-
-
-def score_pairs(matcher: Matcher, articles: pd.DataFrame, pairs: np.ndarray, answers: np.ndarray) -> Scores:
-    right = (matcher.predict(read_terms(articles, None), pairs) > 0.5) == answers
-    return dict(zip(("event", "story"), right.mean(axis=0).round(3).tolist(), strict=True))
 
 
 def score_blocking(articles: pd.DataFrame) -> Scores:
@@ -78,7 +75,7 @@ def main() -> None:
     pairs = chinese_pairs(arguments.data, split, chinese)
     undated = chinese.assign(time=chinese.time.where(chinese.id == ""))
     for name, news in {"with times": chinese, "without": undated, "titles": undated.assign(text="")}.items():
-        scores[f"accuracy, zh_pairs, {name}"] = score_pairs(matcher, news, *pairs)
+        scores[f"accuracy, zh_pairs, {name}"] = accuracy(matcher, [Lessons(read_terms(news, None), *pairs)])
     print_scores(scores)
     print_scores({f"true pairs kept, zh_{split}": score_blocking(chinese)})
 

@@ -10,15 +10,16 @@ import torch
 from giant.events.lessons import Lessons, lessons_from_articles, teach
 from giant.events.matcher import Matcher
 from giant.events.terms import read_terms
+from giant.events.training import SCRATCH_RATE
 from giant.learning.weights import BUNDLED
 from pipelines.holdout import without_test_groups
 from pipelines.news_data import chinese_pairs, english, read_news
 
-STEPS, RATE = 2000, 1e-2
+STEPS = 2000
 
 
 def with_sequels(articles: pd.DataFrame) -> pd.DataFrame:
-    """Move every fifth article weeks away, to an event of its own: the English data spans three days at most."""
+    """Move every fifth article weeks away, to an event of its own: the English data spans three days."""
     places = np.arange(len(articles))
     moved = places % 5 == 0
     return articles.assign(
@@ -29,7 +30,7 @@ def with_sequels(articles: pd.DataFrame) -> pd.DataFrame:
 
 
 def scattered(articles: pd.DataFrame, start: pd.Series | pd.Timestamp, hours: int) -> pd.DataFrame:
-    """Random times, where the data has none or only days, so that a full time is nothing strange in English."""
+    """Random times, where the data has none or only days, so that English is also seen with times."""
     offsets = np.random.default_rng(0).integers(hours * 60, size=len(articles))
     return articles.assign(time=start + pd.to_timedelta(offsets, unit="min"))
 
@@ -77,7 +78,7 @@ def main() -> None:
     lessons = all_lessons(arguments.data)
     torch.manual_seed(0)
     matcher = Matcher(gcn=arguments.variant != "no-gcn", siamese=arguments.variant == "siamese")
-    teach(matcher, lessons, STEPS, RATE)
+    teach(matcher, lessons, STEPS, SCRATCH_RATE)
     matcher.save(arguments.out)
     print(f"Trained on {sum(len(part.pairs) for part in lessons):,} pairs.")
 

@@ -16,7 +16,7 @@ from giant.errors import GiantError
 
 COMMANDS = (
     "build", "check", "show", "export", "explain", "diff", "rollback", "decide", "serve",
-    "mine", "place", "stories", "train", "evaluate",
+    "mine", "place", "match", "stories", "train", "evaluate",
 )  # fmt: skip
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)

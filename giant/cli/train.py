@@ -49,3 +49,37 @@ def phrases(
     print(
         f"Next: giant mine GROUPS --model {shlex.quote(str(out))}, or set `model` under [phrases] in the config."
     )
+
+
+@command.command()
+def matcher(
+    data: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="DATA...", help="Articles with event and story, or pairs with same_event and same_story."
+        ),
+    ],
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="Where to save the model.")],
+    from_scratch: Annotated[
+        bool, typer.Option("--from-scratch", help="Start from nothing instead of adapting a model.")
+    ] = False,
+    siamese: Annotated[
+        bool, typer.Option("--siamese", help="Add the Siamese encoder; starts from nothing.")
+    ] = False,
+    config: ConfigFile = None,
+    json: Json = False,
+) -> None:
+    """Teach the article matcher what your editors call one event and one story.
+
+    Example: giant train matcher examples/pairs.jsonl --out my-matcher/
+    """
+    from giant.config import load_config
+    from giant.events.training import train_matcher
+
+    report = train_matcher(data, out, load_config(config).events, from_scratch=from_scratch, siamese=siamese)
+    if json:
+        print_json([report])
+        return
+    print(f"Learned from {report['pairs']:,} pairs. Accuracy on {report['held_out']:,} held out of training:")
+    print_scores({when: report[when] for when in ("before", "after")})
+    print(f"Next: giant match PAIRS --model {shlex.quote(str(out))}, or set `model` under [events].")

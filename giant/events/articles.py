@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from hashlib import blake2b
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -10,7 +11,6 @@ from giant.errors import InputError
 from giant.events.settings import EventSettings
 from giant.events.times import read_times
 from giant.tables import read_table
-from giant.text.normalize import is_chinese
 
 COLUMNS = ["id", "time", "title", "text"]
 NAMES = {
@@ -19,11 +19,13 @@ NAMES = {
         *("published", "published_at", "publish_time", "publish_date", "pub_time", "pub_date", "datetime"),
         *("date", "timestamp", "created_at", "发布时间", "时间", "发布日期", "日期"),
     ],
+    "event": ["event_id", "gold_event", "事件"],
+    "story": ["story_id", "gold_story"],
     "title": ["headline", "标题", "新闻标题"],
     "text": ["content", "body", "article", "description", "summary", "正文", "内容", "摘要"],
 }
 
-Source = Path | str | pd.DataFrame
+Source: TypeAlias = Path | str | pd.DataFrame
 
 
 def _read(source: Source, settings: EventSettings, labels: Sequence[str]) -> pd.DataFrame:
@@ -34,11 +36,14 @@ def _read(source: Source, settings: EventSettings, labels: Sequence[str]) -> pd.
     content = table.title + "\n" + table.text
     if len(table) and (content == "\n").all():
         raise InputError(f"{name} has no titles and no texts. Name its columns id, time, title and text.")
+    table = table.assign(dated=table.time != "", time=read_times(table, settings, name))
     unnamed = table.id == ""  # named by content, so that sending it again adds nothing
-    digests = [blake2b(text.encode(), digest_size=8).hexdigest() for text in (table.time + content)[unnamed]]
+    digests = [
+        blake2b(text.encode(), digest_size=8).hexdigest()
+        for text in (table.time.map(str).astype(str) + content)[unnamed]
+    ]
     table.loc[unnamed, "id"] = pd.Series(digests, table.index[unnamed], dtype=str)
-    chinese = 2 * sum(map(is_chinese, content[:100])) > len(content[:100])
-    return table.assign(dated=table.time != "", time=read_times(table.time, settings, name, chinese))
+    return table
 
 
 def read_articles(

@@ -32,7 +32,7 @@ def find_originals(terms: Terms) -> np.ndarray:
         same = (np.diff(np.array(least)[:, order]) == 0).all(axis=0)
         links.append(np.column_stack([filled[order[:-1]], filled[order[1:]]])[same])
     pairs = np.concatenate(links)
-    apart = np.abs(np.diff(terms.hours[pairs]))[:, 0] > REPRINT_HOURS
+    apart = terms.gaps(pairs) > REPRINT_HOURS
     pairs = pairs[~apart & (row_products(wording, wording, pairs) >= REPRINT_COSINE)]
     groups = connected_components(indicator(*pairs.T, (len(terms), len(terms))), directed=False)[1]
     return np.unique(groups, return_index=True)[1][groups]

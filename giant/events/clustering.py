@@ -9,7 +9,8 @@ from giant.events.settings import EventSettings
 from giant.events.terms import BUCKETS, count_terms, heaviest, indicator, read_terms
 
 CENTROID_TERMS = 48
-EVENTS_ALIKE, STORIES_ALIKE = 0.4, 0.2
+EVENTS_ALIKE, STORIES_ALIKE = 0.3, 0.33
+FADING, FADING_HOURS = 0.3, 60 * 24  # a link in a story loses up to this share, half of it after so long
 
 
 def _starting_labels(known: pd.Series, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -64,6 +65,8 @@ def assign(
     events = find_communities(
         labels, len(old_events), distinct, vectors, pairs, same_event, settings.same_event, EVENTS_ALIKE
     )
+    gaps = np.nan_to_num(terms.gaps(pairs))
+    same_story *= 1 - FADING * gaps / (gaps + FADING_HOURS)
     _, firsts, event_of = np.unique(events, return_index=True, return_inverse=True)
     labels, old_stories = _starting_labels(known.story, firsts[event_of[old:]])
     stories = find_communities(

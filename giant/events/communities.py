@@ -22,8 +22,9 @@ def find_communities(
 ) -> np.ndarray:
     """Join groups while the mean chance of their pairs is above `least`; a union takes the lower label.
 
-    Two labels below `fixed` are never joined. Most pairs of two large groups were never judged: they count as
-    the judged ones do if the groups' centroids have a cosine of `alike`, and for less the further they fall short.
+    Two labels below `fixed` are never joined. Only `distinct` articles have weight.
+    Most pairs of two large groups were never judged: they count as the judged ones do if the groups'
+    centroids have a cosine of `alike`, and for less the further they fall short.
     """
     count = labels.max(initial=0) + 1
     while True:

@@ -1,7 +1,7 @@
 """Concept Interaction Graphs, for a whole batch of pairs at once.
 
-A vertex is a keyword of either article, and holds the sentences of each that mention it; one more vertex holds
-the titles, and one the remaining sentences. Each article is cut to its heaviest terms, so that all is dense.
+A vertex is a keyword of either article, and holds the sentences of each that mention it; one more holds the
+titles, and one the remaining sentences. Each article is cut to its heaviest terms, so that all is dense.
 """
 
 from dataclasses import dataclass

@@ -24,7 +24,7 @@ class Lessons:
 
     def sample(self, count: int) -> "Lessons":
         """Shuffled, with a preference for pairs close in time: the others are seldom in doubt."""
-        far = np.abs(np.diff(self.terms.hours[self.pairs]))[:, 0] > DOUBTFUL_HOURS
+        far = self.terms.gaps(self.pairs) > DOUBTFUL_HOURS
         random = np.random.default_rng(0)
         rows = random.permutation(np.argsort(random.random(len(far)) * (1 + 2 * far))[:count])
         return Lessons(self.terms, self.pairs[rows], self.answers[rows])

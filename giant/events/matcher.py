@@ -1,4 +1,4 @@
-"""The matcher: a GCN over a pair's Concept Interaction Graph, and a classifier that adds whole-article features."""
+"""The matcher: a GCN over a pair's Concept Interaction Graph, and classifiers on top of it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -54,7 +54,7 @@ class Matcher(nn.Module):
         self.time = nn.Parameter(torch.zeros(TIME_FEATURES, 1))  # holds for text unlike any in training
 
     def _read(self, graphs: ConceptGraphs, pairs: int) -> torch.Tensor:
-        """h' = h + relu(W * the mean of the neighbours' h, weighted by similarity); then the vertices' mean."""
+        """h' = h + relu(W * the neighbours' mean h, weighted by similarity); then the vertices' mean."""
         features = graphs.features
         if graphs.meanings is not None:
             a, b = self.encoder(graphs.meanings).unbind(1)
@@ -76,7 +76,7 @@ class Matcher(nn.Module):
     def batches(self, terms: Terms, pairs: np.ndarray) -> Iterator[Batch]:
         compare, draw = Similarities(terms), GraphMaker(terms, self.siamese) if self.gcn else None
         for block in np.split(pairs, range(16 * BATCH, len(pairs), 16 * BATCH)):
-            text, time = torch.from_numpy(compare(block)), torch.from_numpy(time_features(terms.hours, block))
+            text, time = torch.from_numpy(compare(block)), torch.from_numpy(time_features(terms.gaps(block)))
             for start in range(0, len(block), BATCH):
                 rows = slice(start, start + BATCH)
                 yield Batch(text[rows], time[rows], draw(block[rows]) if draw else None)

@@ -10,17 +10,26 @@ from giant.settings import Settings
 
 class EventSettings(Settings):
     model: Path | None = Field(
-        None, description="A folder made by `giant train matcher`; else the bundled model."
+        default=None, description="A folder made by `giant train matcher`; else the bundled model."
     )
     same_event: float = Field(
-        0.5, gt=0, lt=1, description="The mean probability that joins articles; higher gives smaller events."
+        default=0.35,
+        gt=0,
+        lt=1,
+        description="The mean probability that joins articles; higher gives smaller events.",
     )
     same_story: float = Field(
-        0.5, gt=0, lt=1, description="The mean probability that joins events; higher gives smaller stories."
+        default=0.35,
+        gt=0,
+        lt=1,
+        description="The mean probability that joins events; higher gives smaller stories.",
     )
-    timezone: str = Field("UTC", description='The zone of times that name none, such as "Asia/Shanghai".')
+    timezone: str = Field(
+        default="UTC", description='The zone of times that name none, such as "Asia/Shanghai".'
+    )
     day_first: bool | None = Field(
-        None, description="Whether 01/02/2024 is 1 February; else the file's other dates must show it."
+        default=None,
+        description="Whether 01/02/2024 is 1 February; else the file's other dates must show it.",
     )
 
     @field_validator("timezone")

@@ -13,7 +13,7 @@ TEXT_FEATURES, TIME_FEATURES = 47, len(GAP_HOURS)
 
 
 def _pieces(words: list[str]) -> sparse.csr_matrix:
-    """Terms x characters and their pairs, or runs of four letters: 批捕 is like 逮捕, "Ukraine" like "Ukrainian"."""
+    """Terms x characters and their pairs, or runs of four letters: 批捕 is like 逮捕."""
     cut = [
         [f" {word} "[at : at + 4] for at in range(max(len(word) - 1, 1))]
         if word.isascii()
@@ -77,8 +77,7 @@ class Similarities:
         return np.column_stack([*columns, np.full(len(pairs), self._streamed)]).astype(np.float32)
 
 
-def time_features(hours: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+def time_features(gaps: np.ndarray) -> np.ndarray:
     """The gap in time, shared between the two nearest of GAP_HOURS; all zero if a time is missing."""
-    gaps = np.log1p(np.abs(hours[pairs[:, 0]] - hours[pairs[:, 1]]))
-    shares = [np.interp(gaps, np.log1p(GAP_HOURS), knot) for knot in np.eye(len(GAP_HOURS))]
+    shares = [np.interp(np.log1p(gaps), np.log1p(GAP_HOURS), knot) for knot in np.eye(len(GAP_HOURS))]
     return np.nan_to_num(np.column_stack(shares)).astype(np.float32)

@@ -93,6 +93,10 @@ class Terms:
     def __len__(self) -> int:
         return len(self.hours)
 
+    def gaps(self, pairs: np.ndarray) -> np.ndarray:
+        """The hours between the articles of each pair, or NaN."""
+        return np.abs(self.hours[pairs[:, 0]] - self.hours[pairs[:, 1]])
+
     def counts(self, first: int = 0, stop: int = SENTENCES) -> sparse.csr_matrix:
         """Articles x terms, over a range of sentences."""
         inside = (self.sentence >= first) & (self.sentence < stop)
@@ -116,7 +120,7 @@ class Terms:
 
 
 def _rarity(words: list[str], buckets: np.ndarray, statistics: np.ndarray | None) -> np.ndarray:
-    """The language's rarity blended with the stream's: alone, a small stream would discount its own subject."""
+    """The language's rarity blended with the stream's, which alone would discount its own subject."""
     zipf = np.array([*map(load_lexicon().frequency, words)])
     rarity = np.clip((7 - zipf) * np.log(10), 0.5, MAX_RARITY)
     if statistics is not None:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 import warnings
 from datetime import datetime, timedelta, timezone
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import pandas as pd
@@ -11,6 +12,7 @@ from dateutil import parser
 
 from giant.errors import InputError
 from giant.events.settings import EventSettings
+from giant.text.normalize import is_chinese
 
 EARLIEST = datetime(1900, 1, 2, tzinfo=timezone.utc)
 CLOCK_ERROR = timedelta(days=2)
@@ -20,6 +22,7 @@ _HOURS = {
     "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "MSK": 3, "IST": 5.5, "HKT": 8, "SGT": 8, "JST": 9, "KST": 9,
     "AEST": 10, "AEDT": 11,
 }  # fmt: skip
+_REGIONS = {"ET": "America/New_York", "CT": "America/Chicago", "PT": "America/Los_Angeles"}
 _REWRITES = [
     (re.compile(pattern), plain)
     for pattern, plain in (
@@ -33,8 +36,6 @@ _REWRITES = [
         (r"(?<=\d{4}) \(.*\)$", ""),  # JavaScript names the zone after its offset
         (r"(.*?)\(?北京时间\)?(.*)", r"\1 \2 +08:00"),
         (r"(?:GMT|UTC)\s*(?=[+-]\d)", ""),  # dateutil would read GMT+8 as POSIX does, eight hours west
-        (r"\bET$", "EST"),
-        (r"\bPT$", "PST"),
     )
 ]
 _UNIX = re.compile(r"(\d{9,10})(?:\d{3}){0,3}(?:\.\d+)?")
@@ -56,7 +57,7 @@ def _day_first(cells: pd.Series, settings: EventSettings, source: object) -> boo
     return bool(days_first)
 
 
-def _parse(text: str, day_first: bool, zones: dict[str, int]) -> datetime | None:
+def _parse(text: str, day_first: bool, zones: dict[str, Any]) -> datetime | None:
     if unix := _UNIX.fullmatch(text) if len(text) not in (14, 12) or text[0] != "2" else None:
         return datetime.fromtimestamp(int(unix[1]), timezone.utc)
     if _SPREADSHEET_DAYS.fullmatch(text):
@@ -76,10 +77,13 @@ def _parse(text: str, day_first: bool, zones: dict[str, int]) -> datetime | None
     return one if one == other else None
 
 
-def read_times(cells: pd.Series, settings: EventSettings, source: object, chinese: bool) -> pd.Series:
+def read_times(articles: pd.DataFrame, settings: EventSettings, source: object) -> pd.Series:
     """Times in UTC, to the second; NaT where a cell holds no whole date, a placeholder or a future one."""
+    cells, sample = articles.time, articles.title[:100] + articles.text[:100]
+    chinese = 2 * sum(map(is_chinese, sample)) > len(sample)  # CST is China's zone, or Chicago's
     day_first, local = _day_first(cells, settings, source), ZoneInfo(settings.timezone)
-    zones = {name: int(hours * 3600) for name, hours in (_HOURS | ({"CST": 8} if chinese else {})).items()}
+    zones: dict[str, Any] = {name: ZoneInfo(region) for name, region in _REGIONS.items()}
+    zones |= {name: int(hours * 3600) for name, hours in (_HOURS | ({"CST": 8} if chinese else {})).items()}
     latest = datetime.now(timezone.utc) + CLOCK_ERROR
 
     def seconds(text: str) -> float | None:

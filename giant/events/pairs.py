@@ -1,0 +1,61 @@
+"""Reading pairs of articles, and matching them."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from giant.events.articles import NAMES, Source
+from giant.events.settings import EventSettings
+from giant.events.terms import read_terms
+from giant.events.times import read_times
+from giant.tables import read_table
+from giant.tables.typed import as_text
+
+LEVELS = ["same_event", "same_story"]
+TITLE_BYTES = 200
+_FIELDS = ["time", "title", "text"]
+_NAMES = {
+    "id": ["pair_id"],
+    "a": ["text_a", "text1", "sentence1", "article_a"],
+    "b": ["text_b", "text2", "sentence2", "article_b"],
+    "same_event": ["label"],
+}
+
+
+def _article(cell: str) -> list[str]:
+    """The fields of an object, or of a text whose first line is its title if it is short."""
+    with suppress(ValueError, RecursionError):
+        if cell.startswith("{"):
+            record = {key.lower(): value for key, value in json.loads(cell).items()}
+            found = ([record[key] for key in (field, *NAMES[field]) if key in record] for field in _FIELDS)
+            return [as_text(values[0]) if values else "" for values in found]
+    title, _, text = cell.partition("\n")
+    return ["", title, text] if len(title.encode()) <= TITLE_BYTES else ["", "", cell]
+
+
+def read_pairs(source: Source, settings: EventSettings) -> tuple[pd.DataFrame, pd.DataFrame, np.ndarray]:
+    """The table of ids and answers as text, its distinct articles, and each pair's two rows among them."""
+    table = read_table(
+        Path(source) if isinstance(source, str) else source, ["a", "b"], ["id", *LEVELS], names=_NAMES
+    )
+    table["id"] = table.id.mask(table.id == "", pd.Series(range(1, len(table) + 1), table.index, dtype=str))
+    sides = pd.concat([table.a, table.b])
+    cells = sides.drop_duplicates()
+    articles = pd.DataFrame([*map(_article, cells)], cells.index, _FIELDS, dtype=str)
+    articles["time"] = read_times(
+        articles, settings, source if isinstance(source, Path | str) else "The table"
+    )
+    return table, articles.reset_index(drop=True), pd.factorize(sides)[0].reshape(2, -1).T
+
+
+def match(pairs: Source, settings: EventSettings | None = None) -> pd.DataFrame:
+    """For each pair (id, a, b): its id, and the probabilities `same_event` and `same_story`."""
+    settings = settings or EventSettings()
+    table, articles, rows = read_pairs(pairs, settings)
+    from giant.events.matcher import Matcher  # torch loads only once the input has proved sound
+
+    chances = Matcher.load(settings.model).predict(read_terms(articles, None), rows)
+    return table[["id"]].reset_index(drop=True).join(pd.DataFrame(chances.round(4), columns=LEVELS))
