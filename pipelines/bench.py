@@ -1,6 +1,6 @@
 """Time GIANT beside its peers: whole processes, the same input and cores, the median of three runs.
 
-python -m pipelines.bench DATA --peers PYTHON [--spacy PYTHON] [--only build mine serve]
+python -m pipelines.bench DATA --peers PYTHON [--spacy PYTHON] [--only build mine serve stories]
 """
 
 import argparse
@@ -19,7 +19,7 @@ import pandas as pd
 from giant.cli.output import print_table
 from giant.phrases.groups import TITLES
 from giant.text.normalize import is_chinese
-from pipelines import bench_serve
+from pipelines import bench_serve, bench_stories
 
 GIANT = [sys.executable, "-m", "giant"]
 PEERS = Path(__file__).parent / "peers"
@@ -96,7 +96,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--peers", required=True, help="The Python that has BERTopic and spaCy.")
     parser.add_argument("--spacy", default=os.environ.get("SPACY_PYTHON"), help="Another Python for spaCy.")
-    parser.add_argument("--only", nargs="+", default=["build", "mine", "serve"])
+    parser.add_argument("--only", nargs="+", default=["build", "mine", "serve", "stories"])
     parser.add_argument("--runs", type=int, default=3)
     options = parser.parse_args()
     started = statistics.median(run_once([*GIANT, "--help"])[0] for _ in range(options.runs))
@@ -110,6 +110,9 @@ def main() -> None:
         if "serve" in options.only:
             views = bench_serve.measure(Path(scratch) / "large")
             print_table(list(views[0]), (list(view.values()) for view in views), "giant serve")
+        if "stories" in options.only:
+            runs = bench_stories.measure(options.data, Path(scratch))
+            print_table(list(runs[0]), (list(run.values()) for run in runs), "giant stories")
 
 
 if __name__ == "__main__":

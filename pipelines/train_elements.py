@@ -13,6 +13,7 @@ from torch.nn import functional
 from giant.cli.output import print_scores
 from giant.events import elements
 from giant.events.elements import ElementNetwork, Word, find_elements, in_batches, load_network
+from giant.events.naming import opening
 from giant.learning.graphs import graph_device
 from giant.learning.training import fit
 from giant.learning.weights import BUNDLED, save_weights
@@ -65,10 +66,21 @@ def word_labels(words: list[Word], entities: list[str], trigger: str, location: 
     return labels.tolist()
 
 
+def variants(events: pd.DataFrame) -> pd.DataFrame:
+    """Each event again with one headline, as most of a stream have; and with a headline for its phrase."""
+    rows = []
+    for event in events[events.titles.map(len) > 1].to_dict("records"):
+        wanted = [*map(_letters, [*event["entities"], event["trigger"], event["location"]])]
+        whole = [text for text in map(opening, event["titles"]) if all(w in _letters(text) for w in wanted)]
+        rows.append(event | {"titles": event["titles"][:1]})
+        rows += [event | {"phrase": text, "titles": [text]} for text in whole[:1]]
+    return pd.DataFrame(rows)
+
+
 def train(events: pd.DataFrame, analyzer: Analyzer) -> ElementNetwork:
-    # Most events of a stream have one headline, so each is also taught with its first alone.
-    alone = events[events.titles.map(len) > 1].assign(titles=lambda some: some.titles.str[:1])
-    events = pd.concat([events, alone]).sample(frac=1, random_state=0)
+    events = pd.concat([events, variants(events)])
+    english = events[~events.phrase.map(is_chinese)]  # a sixth of the labels, so they are taught twice
+    events = pd.concat([events, english]).sample(frac=1, random_state=0)
     gold = events[["entities", "trigger", "location"]].to_numpy()
     lessons = []
     for phrases in in_batches(events, analyzer, BATCH):

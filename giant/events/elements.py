@@ -1,4 +1,4 @@
-"""Key elements: the miner's R-GCN labels each word of an event's phrase as entity, trigger, location or other."""
+"""Key elements: the miner's R-GCN labels an event's words as entity, trigger, location or other."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -26,12 +26,13 @@ from giant.phrases.rgcn import RGCN, WIDTH
 from giant.phrases.spelling import Speller
 from giant.text.analysis import Analyzer
 from giant.text.normalize import normalize
+from giant.text.stopwords import STOP_WORDS
 
 # MORE continues an entity, so that two names side by side stay two.
 OTHER, ENTITY, MORE, TRIGGER, LOCATION = LABELS = range(5)
 COLUMNS = ["entities", "trigger", "location", "when"]
 
-_MONTH = "(?:jan|feb|mar|apr|may|june?|july?|aug|sept?|oct|nov|dec|(?:janu|febru)ary|march|april|august|october|(?:sept|nov|dec)ember)"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?"
 _WHEN = re.compile(
     r"(?:(?:19|20)\d\d年|[今去明]年)?(?:1?\d|[本上下])月(?:份|[1-3]?\d[日号])?|(?:19|20)\d\d年|(?<!\d)[1-3]?\d日"
     r"|[今昨明][天日晚]|[今去明]年|近日|日前"
@@ -94,9 +95,13 @@ def _runs(words: Sequence[Word], labels: np.ndarray, first: int, more: int) -> d
             runs[-1].append(n)
         elif label in (first, more):
             runs.append([n])
+    for run in runs if first == ENTITY else ():
+        while run and words[run[-1]].text in STOP_WORDS:
+            run.pop()
     return {
         range(run[0], run[-1] + 1): words[run[0]].text + "".join("".join(words[n]) for n in run[1:])
         for run in runs
+        if run
     }
 
 
@@ -117,7 +122,7 @@ def _decode(words: Sequence[Word], chances: np.ndarray) -> dict[str, Any]:
 
 
 def find_elements(events: pd.DataFrame, analyzer: Analyzer, network: nn.Module | None = None) -> pd.DataFrame:
-    """For each row of phrase and titles: entities, trigger, location, and `when`, a time that the text names."""
+    """For each row of phrase and titles: entities, trigger, location, and `when` if a text says."""
     network = network or load_network()
     found: list[dict[str, Any]] = [
         {"entities": [], "trigger": "", "location": ""} for _ in range(len(events))

@@ -26,8 +26,9 @@ _SCHEMA = f"""
     INSERT INTO head VALUES (NULL, NULL);
     CREATE TABLE stories (story INTEGER PRIMARY KEY, id TEXT UNIQUE, label TEXT);
     CREATE TABLE events (
-        event INTEGER PRIMARY KEY, id TEXT UNIQUE, story INTEGER, parent INTEGER, depth INTEGER, strength REAL,
-        time INTEGER, seen INTEGER, warmth REAL, size INTEGER, phrase TEXT, score REAL, elements TEXT
+        event INTEGER PRIMARY KEY, id TEXT UNIQUE, story INTEGER, parent INTEGER, depth INTEGER,
+        strength REAL, time INTEGER, seen INTEGER, warmth REAL, size INTEGER, phrase TEXT, score REAL,
+        elements TEXT
     );
     CREATE TABLE articles (id TEXT UNIQUE, event INTEGER, time INTEGER, headline TEXT, title TEXT, text TEXT);
     CREATE INDEX events_of_story ON events (story);

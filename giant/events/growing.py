@@ -104,19 +104,25 @@ def _describe(
 def _place(database: sqlite3.Connection, articles: pd.DataFrame, statistics: np.ndarray) -> None:
     """`articles` are those of the active events in the stories that grew."""
     numbers, vectors = event_vectors(articles, statistics)
-    query = f"SELECT event, story, time, depth, strength FROM events WHERE event {AMONG} ORDER BY time IS NULL, time, event"
+    query = f"""SELECT event, story, time, depth, strength FROM events WHERE event {AMONG}
+        ORDER BY time IS NULL, time, event"""
     events = _table(database, query, numbers)
     alone = ~events["story"].duplicated(keep=False) & events["depth"].isna()
-    places = [(None, 0, 0.0, event) for event in events["event"][alone].tolist()]
+    places: list[tuple[int | None, int, float, int]] = [
+        (None, 0, 0.0, event) for event in events["event"][alone].tolist()
+    ]
     for _, story in events[~alone].groupby("story"):
         places += grow_tree(story, vectors[np.searchsorted(numbers, story["event"])])
     database.executemany("UPDATE events SET (parent, depth, strength) = (?, ?, ?) WHERE event = ?", places)
 
 
 def _label(database: sqlite3.Connection, story: int) -> None:
-    query = "SELECT phrase FROM events WHERE story = ? ORDER BY size DESC, event LIMIT ?"
-    phrases = [phrase for (phrase,) in database.execute(query, (story, LABELLING_EVENTS))]
-    database.execute("UPDATE stories SET label = ? WHERE story = ?", (story_label(phrases), story))
+    """A story whose events share no wording is known by its largest."""
+    query = """SELECT phrase, (SELECT headline FROM articles WHERE event = e.event ORDER BY time, id)
+        FROM events e WHERE story = ? ORDER BY size DESC, event LIMIT ?"""
+    phrases, headlines = zip(*database.execute(query, (story, LABELLING_EVENTS)), strict=True)
+    label = story_label(headlines) if len(headlines) > 1 else ""
+    database.execute("UPDATE stories SET label = ? WHERE story = ?", (label or phrases[0], story))
 
 
 def _add(
@@ -129,7 +135,8 @@ def _add(
     new = new.sort_values(["time", "id"], ignore_index=True)  # whatever the order of the file
     seconds = (new["time"] - pd.Timestamp(0, tz="UTC")).dt.total_seconds()
     clock, last_event, last_story = database.execute(
-        "SELECT clock, (SELECT coalesce(max(event), 0) FROM events), (SELECT coalesce(max(story), 0) FROM stories) FROM head"
+        """SELECT clock, (SELECT coalesce(max(event), 0) FROM events),
+            (SELECT coalesce(max(story), 0) FROM stories) FROM head"""
     ).fetchone()
     clock = max([*seconds.dropna(), *([] if clock is None else [clock])], default=None)
     database.execute("UPDATE head SET clock = ?", [clock])

@@ -5,7 +5,8 @@ import json
 import numpy as np
 import pandas as pd
 
-from giant.ontology.draft import Draft
+from giant.ontology.draft import Draft, stack
+from giant.ontology.view import Json
 from giant.taxonomy.drafts import add_edges, add_nodes, isa_edges, names_of, nodes_by_key
 from giant.text.analysis import TAGS, Analyzer
 from giant.text.keys import phrase_key
@@ -14,59 +15,78 @@ from giant.text.normalize import is_chinese, normalize
 from giant.text.words import tokenize
 
 SCORE = 0.7  # of what rests on the key element model alone: about its precision
+RECURRING = 3
 _NAME_TAGS = ("nr", "ns", "nt", "nz", "eng")  # jieba's: people, places, bodies, other names
 _SLOT = "\n"  # no label holds one
 
 
-def _are_names(texts: list[str], analyzer: Analyzer) -> np.ndarray:
-    """ "Police" and 男子 take part in events, but no two mentions are the same entity."""
+def _are_names(texts: list[str], analyzer: Analyzer) -> list[bool]:
+    """The police take part in many events, and so does 男子, but they are no one entity."""
     import rjieba
 
     tokens = tokenize(texts)
-    proper = tokens.texts[analyzer.parse(tokens).tags == TAGS.index("PROPN")]
-    names = np.isin(np.arange(len(texts)), proper)
-    for n, text in enumerate(texts):
-        if is_chinese(text):
-            names[n] = any(tag.startswith(_NAME_TAGS) for _, tag in rjieba.tag(text))
-    return names & np.array([len(text) > 1 for text in texts], bool)
+    proper = set(tokens.texts[analyzer.parse(tokens).tags == TAGS.index("PROPN")].tolist())
+    return [
+        len(text) > 1
+        and (
+            any(tag.startswith(_NAME_TAGS) for _, tag in rjieba.tag(text))
+            if is_chinese(text)
+            else n in proper
+        )
+        for n, text in enumerate(texts)
+    ]
+
+
+def _is_common(name: str, articles: list[Json]) -> bool:
+    """A headline that has capitals, and none in these English words, says that they are no name."""
+    titles = (article["title"] for article in articles)
+    return name.isascii() and any(f" {name} " in f" {title} " and not title.islower() for title in titles)
+
+
+def _new_entities(elements: pd.DataFrame, known: list[str], analyzer: Analyzer) -> pd.DataFrame:
+    """Names that have no node. One that holds another name ("obama aide") needs several events to count."""
+    elements = elements[~elements["key"].isin(elements["key"][elements["common"].astype(bool)])]
+    new = elements.assign(uses=elements.groupby("key")["key"].transform("size")).drop_duplicates("key")
+    new = new.loc[_are_names(new["name"].tolist(), analyzer)].reset_index(drop=True)
+    names = new["name"].tolist()
+    inside = Linker([*names, *known]).every(tokenize(names))
+    holders = inside["text"][inside["text"] != inside["name"]]
+    return new[~new.index.isin(holders) | (new["uses"] >= RECURRING)]
 
 
 def add_involved(draft: Draft, analyzer: Analyzer) -> tuple[Draft, pd.DataFrame]:
-    """Edges to the known entities in each event's phrase, and to its other key elements, which may be new.
+    """Edges to the entities in each event's phrase, which may be new, and to concepts that are key elements.
 
     Also gives the mentions: node (the event), target, name.
     """
-    nodes = draft.nodes
-    events = nodes[(nodes["kind"] == "event") & (nodes["source"] != "seed")]
-    names = names_of(draft, np.flatnonzero(nodes["kind"] == "entity"))
-    linked = Linker(names["name"].tolist()).link(events["label"].tolist())
-    found: dict[int, list[tuple[int, str, float]]] = {event: [] for event in events.index}
-    for event, name in zip(events.index[linked["text"]], linked["name"], strict=True):
-        found[event].append((names["node"].iat[name], normalize(names["name"].iat[name]), 1.0))
-
-    known = nodes_by_key(draft, np.flatnonzero(nodes["kind"].isin(["category", "concept", "entity"])))
-    elements = [
-        (event, name, phrase_key(name), "news" if source == "news" else "log")
-        for event, source, extra in zip(
-            events.index, events["source"], map(json.loads, events["extra"]), strict=True
+    events = draft.nodes[(draft.nodes["kind"] == "event") & (draft.nodes["source"] != "seed")]
+    found = [
+        (
+            event,
+            name,
+            phrase_key(name),
+            "news" if "story" in extra else "log",
+            _is_common(name, extra.get("articles", [])),
         )
-        for name in [*extra["entities"], extra["location"]]
-        if name and not any(name in other or other in name for _, other, _ in found[event])
+        for event, extra in events["extra"].map(json.loads).items()
+        for name in filter(None, [*extra["entities"], extra["location"]])
     ]
-    new = pd.DataFrame(elements, columns=["event", "name", "key", "source"]).drop_duplicates("key")
-    new = new[~new["key"].isin(known)]
-    new = new[_are_names(new["name"].tolist(), analyzer)]
+    elements = pd.DataFrame(found, columns=["node", "name", "key", "source", "common"])
+    known = nodes_by_key(draft, np.flatnonzero(~draft.nodes["kind"].isin(["event", "topic"])))
+    elements["target"] = elements["key"].map(known)
+    names = names_of(draft, np.flatnonzero(draft.nodes["kind"] == "entity"))
+    new = _new_entities(elements[elements["target"].isna()], names["name"].tolist(), analyzer)
     draft, rows = add_nodes(
         draft, kind="entity", label=new["name"], source=new["source"].tolist(), score=SCORE
     )
-    known |= dict(zip(new["key"], rows.tolist(), strict=True))
-    mentions = [(event, *mention) for event, some in found.items() for mention in some]
-    mentions += [(event, known[key], name, SCORE) for event, name, key, _ in elements if key in known]
-    table = pd.DataFrame(mentions, columns=["node", "target", "name", "score"]).drop_duplicates(
-        ["node", "target"]
-    )
-    table = table.astype({"node": int, "target": int})
-    return add_edges(draft, table["node"], "involve", table["target"], table["score"]), table
+
+    names = stack(names, new[["name"]].assign(node=rows)).rename(columns={"node": "target"})
+    linked = Linker(names["name"].tolist()).link(events["label"].tolist())
+    named = names.iloc[linked["name"]].assign(node=events.index[linked["text"]])
+    mentions = stack(named, elements.dropna(subset="target")[["node", "name", "target"]])
+    mentions = mentions.astype({"node": int, "target": int}).drop_duplicates(["node", "target"])
+    scores = draft.nodes["score"].to_numpy(float)[mentions["target"]]
+    return add_edges(draft, mentions["node"], "involve", mentions["target"], scores), mentions
 
 
 def add_template_topics(draft: Draft, mentions: pd.DataFrame) -> Draft:
@@ -76,7 +96,9 @@ def add_template_topics(draft: Draft, mentions: pd.DataFrame) -> Draft:
     isa["breadth"] = isa.groupby("concept")["target"].transform("size")
     slots = mentions.merge(isa.drop(columns="score"), on="target")
     pairs = zip(labels[slots["node"]], slots["name"], strict=True)
-    slots["template"] = pd.Series([label.replace(name, _SLOT, 1) for label, name in pairs], dtype=object)
+    slots["template"] = pd.Series(
+        [label.replace(normalize(name), _SLOT, 1) for label, name in pairs], dtype=object
+    )
     slots = slots.loc[[_SLOT in text and len(text) > 2 for text in slots["template"]]]
     slots["key"] = ["|".join(map(phrase_key, text.split(_SLOT))) for text in slots["template"]]
     slots["entities"] = slots.groupby(["key", "concept"])["target"].transform("nunique")

@@ -14,12 +14,14 @@ from giant.phrases.groups import TITLES
 from giant.phrases.miner import mine_groups
 from giant.phrases.settings import PhraseSettings
 from giant.text.analysis import Analyzer
-from giant.text.normalize import is_chinese, normalize, unescape
+from giant.text.normalize import HAN, is_chinese, normalize, unescape
 from giant.text.stopwords import STOP_WORDS
 from giant.text.words import join_words, split_words
 
 COMPARED = 60  # headlines of one event
-LABEL_WORDS = 6
+LEAST_SCORE = 0.1
+LEAST_WORDS, OPENING_WORDS, LABEL_WORDS = 3, 6, 6
+_CLAUSE_END = re.compile(rf"[;!?|_。(【]|[,:](?!\d{{2}})|(?<!\d)[,:]| [-—]+ |(?<=[{HAN}]) ")
 _SENTENCE_END = re.compile(r"(?<=[。！？\n])|(?<=[a-z]{3}[.!?])\s")
 
 
@@ -39,39 +41,55 @@ def central(headlines: Sequence[str]) -> list[str]:
 
 def name_events(titles: list[list[str]], analyzer: Analyzer, settings: PhraseSettings) -> pd.DataFrame:
     """phrase, score and elements (JSON) for each list of central headlines."""
-    mined = mine_groups(pd.DataFrame({"queries": [[]] * len(titles), "titles": titles}), analyzer, settings)
-    # The articles are an event whatever the miner takes them for, and an editor needs to read what happened.
-    phrases = [
-        phrase if kind == "event" else _stand_in(json.loads(runners_up), some)
-        for kind, phrase, runners_up, some in zip(
-            mined.kind, mined.phrase, mined.runners_up, titles, strict=True
-        )
-    ]
+    # The miner keeps the words that other headlines repeat, so a lone headline is its own witness.
+    groups = pd.DataFrame(
+        {"queries": [[]] * len(titles), "titles": [some * 2 if len(some) == 1 else some for some in titles]}
+    )
+    mined = mine_groups(groups, analyzer, settings)
+    # The articles are an event whatever the miner says, and an editor needs to read what happened.
+    sure = (mined.kind == "event") & (mined.score >= LEAST_SCORE) & (mined.phrase.map(_length) >= LEAST_WORDS)
+    phrases = mined.phrase.where(sure, [opening(some[0]) if some else "" for some in titles])
     events = pd.DataFrame({"phrase": phrases, "titles": titles})
     elements = [
         json.dumps(row, ensure_ascii=False) for row in find_elements(events, analyzer).to_dict("records")
     ]
-    return events.assign(score=np.where(mined.kind == "event", mined.score, 0.0), elements=elements)
+    return events.assign(score=mined.score.where(sure, 0.0), elements=elements)
 
 
-def _stand_in(runners_up: list[tuple[str, float]], titles: list[str]) -> str:
-    """The best runner-up that keeps most of a headline; a bare name would not say what happened."""
-    lead = normalize(titles[0]) if titles else ""
-    return next((phrase for phrase, _ in runners_up if 2 * len(phrase) >= len(lead)), lead)
+def _length(text: str) -> float:
+    """In words, of which a Chinese one has about two characters."""
+    return len(text) / 2 if is_chinese(text) else len(text.split())
 
 
-def _spans(phrase: str) -> list[str]:
-    words = split_words(normalize(phrase))
-    edges = [n for n, word in enumerate(words) if word not in STOP_WORDS]
-    return [join_words(words[a : b + 1]) for a in edges for b in edges if a <= b < a + LABEL_WORDS]
+def opening(headline: str) -> str:
+    """A headline's first clauses, as many as it takes to say something."""
+    text = normalize(headline)
+    cuts = (text[: found.start()].strip() for found in _CLAUSE_END.finditer(text))
+    return next((cut for cut in cuts if _length(cut) >= OPENING_WORDS), text)
 
 
-def story_label(phrases: Sequence[str]) -> str:
-    """The longest wording that many of the events' phrases share; else the first, the largest event's."""
+def _spans(headline: str) -> dict[tuple[str, ...], None]:
+    """Runs of words inside a clause, in order, that neither start nor end with a stop word or a number."""
+    spans = []
+    for words in map(split_words, _CLAUSE_END.split(normalize(headline))):
+        ends = [n for n, word in enumerate(words) if word not in STOP_WORDS and not word[0].isdigit()]
+        starts = [n for n in ends if n == 0 or not words[n - 1][0].isdigit()]  # nor with a number's unit
+        spans += [tuple(words[a : b + 1]) for a in starts for b in ends if a <= b < a + LABEL_WORDS]
+    return dict.fromkeys(spans)
 
-    def length(span: str) -> float:
-        return len(span) / 2 if is_chinese(span) else 1 + span.count(" ")
 
-    uses = Counter(span for phrase in phrases for span in dict.fromkeys(_spans(phrase)))
-    shared = [span for span, count in uses.items() if count >= max(2, len(phrases) / 8) and length(span) > 1]
-    return max(shared, key=lambda span: uses[span] * length(span) ** 1.5, default=phrases[0])
+def story_label(headlines: Sequence[str]) -> str:
+    """The longest wording that many of the headlines share, with a second if it is short; or nothing."""
+    spans = [_spans(headline) for headline in headlines]
+    uses = Counter(span for some in spans for span in some)
+    shared = {span: join_words(span) for span, count in uses.items() if count >= max(2, len(headlines) / 5)}
+    ranked = sorted(
+        (span for span, text in shared.items() if len(text) > 1),
+        key=lambda span: -uses[span] * _length(shared[span]),
+    )
+    chosen = ranked[:1]
+    if chosen and _length(best := shared[ranked[0]]) < LEAST_WORDS:
+        others = [span for span in ranked if not any(word in best or best in word for word in span)]
+        both = (list(some) for some in spans if others and ranked[0] in some and others[0] in some)
+        chosen = [span for span in next(both, chosen) if span in (*chosen, *others[:1])]
+    return " ".join(shared[span] for span in chosen)

@@ -12,7 +12,7 @@ from giant.events.elements import COLUMNS, find_elements
 from giant.events.involving import add_involved, add_template_topics
 from giant.ontology.draft import Draft, stack
 from giant.ontology.view import Json
-from giant.taxonomy.drafts import add_edges, add_nodes, fold_nodes, of_nodes
+from giant.taxonomy.drafts import add_edges, add_nodes, fold_nodes, isa_edges, of_nodes
 from giant.text.analysis import Analyzer
 from giant.text.keys import phrase_key
 
@@ -22,7 +22,7 @@ _NO_GRAPH = {"runners_up": "[]", "words": "", "probabilities": b"", "tour": b"",
 
 def add_events(draft: Draft, news: list[Json], analyzer: Analyzer) -> Draft:
     """`news` is a forest's hot list. Each event node's `extra` gets its key elements. Row numbers change."""
-    draft, searched = _describe_searched(draft, analyzer)
+    draft, searched = _describe_searched(_mend_kinds(draft, news), analyzer)
     draft, rows = _add_news(draft, news)
     same = {node: rows[event] for node, event in _same_events(searched, news).items()}
     draft, _ = fold_nodes(draft, same)
@@ -31,6 +31,22 @@ def add_events(draft: Draft, news: list[Json], analyzer: Analyzer) -> Draft:
 
 def _as_extra(values: Json) -> str:
     return json.dumps(values, ensure_ascii=False)
+
+
+def _mend_kinds(draft: Draft, news: list[Json]) -> Draft:
+    """A short query can pass for a concept or a name. If headlines gave the same phrase, it is an event."""
+    told = {phrase_key(event["phrase"]) for event in news if event["score"] or event["article_count"] > 1}
+    nodes = draft.nodes
+    leaves = (
+        (nodes["source"] == "mined")
+        & (nodes["given_id"] == "")
+        & ~nodes.index.isin(isa_edges(draft)["target"])
+    )
+    labels = nodes["label"][leaves & (nodes["kind"] != "event") & bool(told)]
+    is_told = nodes.index.isin([node for node, label in labels.items() if phrase_key(label) in told])
+    touching = is_told[draft.edges["node"].to_numpy(int)] | is_told[draft.edges["target"].to_numpy(int)]
+    nodes = nodes.assign(kind=nodes["kind"].mask(is_told, "event"))
+    return replace(draft, nodes=nodes, edges=draft.edges[~touching].reset_index(drop=True))
 
 
 def _describe_searched(draft: Draft, analyzer: Analyzer) -> tuple[Draft, pd.DataFrame]:

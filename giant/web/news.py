@@ -1,4 +1,4 @@
-"""Hot events and stories for the app: the published build's or a live forest's, under the analysts' decisions."""
+"""Hot events and stories, of the published build or of a live forest, under the analysts' decisions."""
 
 import json
 from functools import lru_cache

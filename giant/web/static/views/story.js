@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 import { h } from "../dom.js";
-import { began, count, nodeAddress, tag } from "../parts.js";
+import { began, count, nodeAddress } from "../parts.js";
 
 const LINES = { "│": "up.down", "├": "up.down.right", "─": "left.right", "┼": "up.down.left.right" };
 
@@ -24,7 +24,7 @@ function details(event, open) {
   return h(
     "details",
     { open },
-    h("summary", h("b", event.phrase || "No text"), " ", tag(count(event.article_count, "article"), "plain")),
+    h("summary", h("b", event.phrase || "No text"), h("span.note", count(event.article_count, "article"))),
     h(
       "p.facts",
       facts.map(([name, text]) => `${name}: ${text}`).join(" · "),
