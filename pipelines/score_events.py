@@ -26,7 +26,7 @@ def b_cubed(found: np.ndarray, gold: np.ndarray) -> float:
         table.groupby(by).transform("size") for by in (["found", "gold"], "found", "gold")
     )
     precision, recall = (shared / ours).mean(), (shared / theirs).mean()
-    return round(2 * precision * recall / (precision + recall), 3)
+    return round(float(2 * precision * recall / (precision + recall)), 3)
 
 
 def score_clustering(articles: pd.DataFrame, settings: EventSettings, batches: int = 1) -> Scores:

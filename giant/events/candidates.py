@@ -34,7 +34,7 @@ def find_originals(terms: Terms) -> np.ndarray:
     pairs = np.concatenate(links)
     apart = terms.gaps(pairs) > REPRINT_HOURS
     pairs = pairs[~apart & (row_products(wording, wording, pairs) >= REPRINT_COSINE)]
-    groups = connected_components(indicator(*pairs.T, (len(terms), len(terms))), directed=False)[1]
+    groups = connected_components(indicator(pairs[:, 0], pairs[:, 1], (len(terms),) * 2), directed=False)[1]
     return np.unique(groups, return_index=True)[1][groups]
 
 
@@ -74,8 +74,8 @@ def keyword_communities(vectors: sparse.csr_matrix) -> np.ndarray:
         return np.full(vectors.shape[0], -1)
     graph = nx.Graph(np.column_stack([together.row, together.col])[joined].tolist())
     communities = nx.community.louvain_communities(graph, seed=0)
-    members = np.array([(place, term) for place, terms in enumerate(communities) for term in terms])
-    fit = heaviest(vectors @ unit_rows(indicator(*members.T, (len(communities), vectors.shape[1]))).T, 1)
+    place, term = np.array([(place, term) for place, terms in enumerate(communities) for term in terms]).T
+    fit = heaviest(vectors @ unit_rows(indicator(place, term, (len(communities), vectors.shape[1]))).T, 1)
     best = np.full(vectors.shape[0], -1)
     best[fit.getnnz(axis=1) > 0] = fit.indices
     return best

@@ -4,12 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from giant.events.communities import centroids, find_communities
+from giant.events.communities import find_communities, sum_rows
 from giant.events.settings import EventSettings
-from giant.events.terms import BUCKETS, count_terms, heaviest, indicator, read_terms
+from giant.events.terms import BUCKETS, count_terms, heaviest, indicator, read_terms, unit_rows
 
-CENTROID_TERMS = 48
-EVENTS_ALIKE, STORIES_ALIKE = 0.3, 0.33
+LINKING_TERMS = 48
 FADING, FADING_HOURS = 0.3, 60 * 24  # a link in a story loses up to this share, half of it after so long
 
 
@@ -59,18 +58,18 @@ def assign(
     pairs = candidate_pairs(terms, np.unique(originals), old)
     same_event, same_story = Matcher.load(settings.model).predict(terms, pairs).T
     # Reprints have no weight: a hundred copies of one article say no more than the article does.
-    distinct, vectors = originals == np.arange(len(terms)), heaviest(terms.vectors, CENTROID_TERMS)
+    distinct, vectors = originals == np.arange(len(terms)), heaviest(terms.vectors, LINKING_TERMS)
 
     labels, old_events = _starting_labels(known.event, originals[old:])
     events = find_communities(
-        labels, len(old_events), distinct, vectors, pairs, same_event, settings.same_event, EVENTS_ALIKE
+        labels, len(old_events), distinct, vectors, pairs, same_event, settings.same_event
     )
     gaps = np.nan_to_num(terms.gaps(pairs))
     same_story *= 1 - FADING * gaps / (gaps + FADING_HOURS)
     _, firsts, event_of = np.unique(events, return_index=True, return_inverse=True)
     labels, old_stories = _starting_labels(known.story, firsts[event_of[old:]])
     stories = find_communities(
-        labels, len(old_stories), distinct, vectors, pairs, same_story, settings.same_story, STORIES_ALIKE
+        labels, len(old_stories), distinct, vectors, pairs, same_story, settings.same_story
     )
     numbers = {
         "event": _numbered(events[old:], old_events, int(old_events.max(initial=last_event))),
@@ -87,4 +86,4 @@ def event_vectors(articles: pd.DataFrame, statistics: np.ndarray) -> tuple[np.nd
     events, places = np.unique(articles.event.to_numpy(), return_inverse=True)
     terms = read_terms(articles, statistics)
     to_buckets = indicator(np.arange(len(terms.buckets)), terms.buckets, (len(terms.buckets), BUCKETS))
-    return events, centroids(terms.vectors, places, len(events)) @ to_buckets
+    return events, unit_rows(sum_rows(terms.vectors, places, len(events))) @ to_buckets

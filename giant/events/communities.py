@@ -3,11 +3,13 @@
 import numpy as np
 from scipy import sparse
 
-from giant.events.terms import indicator, ranks_within, row_products, unit_rows
+from giant.events.terms import indicator, ranks_within, row_products
+
+ALIKE = 0.12
 
 
-def centroids(vectors: sparse.csr_matrix, labels: np.ndarray, count: int) -> sparse.csr_matrix:
-    return unit_rows(indicator(labels, np.arange(len(labels)), (count, len(labels))) @ vectors)
+def sum_rows(vectors: sparse.csr_matrix, labels: np.ndarray, count: int) -> sparse.csr_matrix:
+    return (indicator(labels, np.arange(len(labels)), (count, len(labels))) @ vectors).sorted_indices()
 
 
 def find_communities(
@@ -18,13 +20,13 @@ def find_communities(
     pairs: np.ndarray,
     chances: np.ndarray,
     least: float,
-    alike: float,
 ) -> np.ndarray:
     """Join groups while the mean chance of their pairs is above `least`; a union takes the lower label.
 
     Two labels below `fixed` are never joined. Only `distinct` articles have weight.
-    Most pairs of two large groups were never judged: they count as the judged ones do if the groups'
-    centroids have a cosine of `alike`, and for less the further they fall short.
+    Most pairs of two large groups were never judged: they count as the judged ones do if their mean cosine
+    is ALIKE, and for less the further it falls short. (The centroids' cosine would grow with the groups,
+    until every disaster was one story.)
     """
     count = labels.max(initial=0) + 1
     while True:
@@ -33,13 +35,13 @@ def find_communities(
         pairs, chances, ends = pairs[still_open], chances[still_open], ends[still_open]
         keys, link, judged = np.unique(ends @ [count, 1], return_inverse=True, return_counts=True)
         mean = np.bincount(link, chances) / judged
-        links, judged, mean = (
-            x[mean > least] for x in (np.column_stack(np.divmod(keys, count)), judged, mean)
-        )
-        share = judged / np.bincount(labels, distinct).clip(1)[links].prod(axis=1)
+        likely = mean > least
+        links = np.column_stack(np.divmod(keys[likely], count))
+        possible = np.bincount(labels, distinct).clip(1)[links].prod(axis=1)
         involved = np.isin(labels, links) & distinct
-        centres = centroids(vectors[involved], labels[involved], count)
-        scores = mean * (share + (1 - share) * (row_products(centres, centres, links) / alike).clip(max=1))
+        sums = sum_rows(vectors[involved], labels[involved], count)
+        share, likeness = judged[likely] / possible, row_products(sums, sums, links) / possible / ALIKE
+        scores = mean[likely] * (share + (1 - share) * likeness.clip(max=1))
         links, scores = links[scores > least], scores[scores > least]
         if not len(links):
             return labels

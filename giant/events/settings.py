@@ -19,7 +19,7 @@ class EventSettings(Settings):
         description="The mean probability that joins articles; higher gives smaller events.",
     )
     same_story: float = Field(
-        default=0.35,
+        default=0.3,
         gt=0,
         lt=1,
         description="The mean probability that joins events; higher gives smaller stories.",
