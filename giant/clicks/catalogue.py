@@ -42,13 +42,13 @@ class Catalogue:
         self, bags: sparse.csr_array, rows: np.ndarray, other_bags: sparse.csr_array, other_rows: np.ndarray
     ) -> np.ndarray:
         """TF-IDF cosines between rows of two tables whose columns are the catalogue's words."""
-        rarity = sparse.diags_array(np.log1p(self.holds.shape[0] / np.maximum(self.counts, 1)))
+        weights = np.log1p(self.holds.shape[0] / np.maximum(self.counts, 1)) ** 2
         cosines = np.zeros(len(rows))
         for start in range(0, len(rows), _BATCH):
             batch = slice(start, start + _BATCH)
-            a, b = bags[rows[batch]] @ rarity, other_bags[other_rows[batch]] @ rarity
-            lengths = np.sqrt(a.power(2).sum(axis=1) * b.power(2).sum(axis=1))
-            cosines[batch] = (a * b).sum(axis=1) / np.maximum(lengths, 1e-12)
+            a, b = bags[rows[batch]], other_bags[other_rows[batch]]
+            lengths = np.sqrt((a.power(2) @ weights) * (b.power(2) @ weights))
+            cosines[batch] = (a * b) @ weights / np.maximum(lengths, 1e-12)
         return cosines
 
     @cached_property

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from giant.clicks.graph import values_at
+from giant.clicks.graph import matrix, values_at
 from giant.clicks.searches import Searches
+from giant.learning.arrays import places
 from giant.taxonomy.terms import Terms
 
 MIN_SUPPORT = 2
@@ -13,6 +14,7 @@ _MIN_MISSED = 0.6
 _MIN_COVER = 0.35
 _MIN_REACH = 0.01
 _MOST_QUERIES = 30  # of one term; more would add work and no knowledge
+_MOST_TITLES = 100  # of one replacement, likewise
 
 
 def find_rewordings(searches: Searches, terms: Terms) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -73,7 +75,7 @@ def _uses_of_missed_terms(terms: Terms, seen: sparse.csr_array, weights: np.ndar
 def _averaging(uses: pd.DataFrame, shape: tuple[int, int]) -> sparse.csr_array:
     """Terms by queries: multiplying by it averages over each term's queries."""
     shares = 1 / uses.groupby("term")["query"].transform("size").to_numpy()
-    return sparse.csr_array((shares, (uses["term"].to_numpy(), uses["query"].to_numpy())), shape=shape)
+    return matrix(uses["term"], uses["query"], shares, shape)
 
 
 def _keeps_what_titles_keep(pairs: pd.DataFrame, terms: Terms) -> np.ndarray:
@@ -104,6 +106,9 @@ def _explained(cases: pd.DataFrame, terms: Terms, seen: sparse.csr_array) -> np.
 def _likeness(pairs: pd.DataFrame, uses: pd.DataFrame, searches: Searches, terms: Terms) -> np.ndarray:
     """High for "mask" and "respirator"; low for "mask" and "pack", which titles of all kinds have."""
     wanted, replacement = np.unique(pairs["replacement"], return_inverse=True)
-    clicked = _averaging(uses, terms.queries.shape[::-1]) @ searches.seen
-    written = terms.titles[:, wanted].T.tocsr() @ searches.catalogue.holds
+    clicked = _averaging(uses[uses["term"].isin(pairs["term"])], terms.queries.shape[::-1]) @ searches.seen
+    titles = terms.titles[:, wanted].T.tocsr().tocoo()
+    stride = np.ceil(terms.written[wanted] / _MOST_TITLES)
+    read = places(titles.row) % stride[titles.row] == 0
+    written = matrix(titles.row[read], titles.col[read], 1, titles.shape) @ searches.catalogue.holds
     return searches.catalogue.cosines(clicked, pairs["term"].to_numpy(), written, replacement)

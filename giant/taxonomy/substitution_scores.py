@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from giant.taxonomy.heads import EMPTY_HEADS
 from giant.taxonomy.terms import Terms
 from giant.text.sameness import meaning_of
 from giant.text.synonyms import CHINESE, ENGLISH, UNITS
@@ -71,7 +72,11 @@ def _name_kinds(pairs: pd.DataFrame, terms: Terms) -> np.ndarray:
     is_measure = np.array([word in UNITS or len(word) == 1 for word in terms.words], bool)
     is_measure = is_measure[terms.first] | is_measure[terms.last]
     doubts = np.where(is_head[term], 1, _DOUBT) * np.minimum(head, phrase) * brand
-    return doubts * ~(is_measure[term] | is_measure[replacement])
+    # "Building Products" is no name for a thing, unless people search for it as they do for "vanity top".
+    is_vague = (
+        np.array([word in EMPTY_HEADS for word in terms.words], bool)[terms.last[replacement]] & ~same_last
+    )
+    return doubts * ~(is_measure[term] | is_measure[replacement] | (is_vague & ~searched[replacement]))
 
 
 def choose_rewordings(pairs: pd.DataFrame, terms: Terms) -> pd.DataFrame:

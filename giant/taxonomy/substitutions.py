@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -10,8 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from giant.clicks.catalogue import Catalogue
+from giant.clicks.graph import values_at
 from giant.clicks.log import ClickLog
 from giant.clicks.searches import Searches
+from giant.learning.arrays import ranks
 from giant.ontology.draft import Draft
 from giant.taxonomy.drafts import of_nodes
 from giant.taxonomy.rewordings import find_rewordings
@@ -59,9 +60,9 @@ def _evidence(
 ) -> dict[int, list[dict[str, str]]]:
     """Each pair's most clicked queries, each with its most clicked title that has the replacement."""
     cases = cases.sort_values("clicks", ascending=False, kind="stable").groupby("pair").head(_EXAMPLES)
-    holders = terms.titles[:, cases["replacement"].to_numpy()].T
-    clicked = (searches.clicks[cases["query"].to_numpy()] * holders).tocsr()
-    documents = [clicked.indices[a + clicked.data[a:b].argmax()] for a, b in pairwise(clicked.indptr)]
+    clicked = searches.clicks[cases["query"].to_numpy()].sorted_indices().tocoo()
+    held = values_at(terms.titles, clicked.col, cases["replacement"].to_numpy()[clicked.row])
+    documents = clicked.col[ranks(clicked.row, clicked.data * held) == 0]
     titles = log.documents["title"].iloc[documents]
     evidence: dict[int, list[dict[str, str]]] = {}
     for pair, query, title in zip(cases["pair"], cases["query"], titles, strict=True):

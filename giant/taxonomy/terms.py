@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from giant.clicks.graph import matrix
 from giant.clicks.searches import Searches
 from giant.text.keys import singular
 from giant.text.stopwords import STOP_WORDS
@@ -48,6 +47,20 @@ def _is_usable(word: str) -> bool:
     return word.replace("'", "").isalpha() and word not in STOP_WORDS and (len(word) > 1 or word.isascii())
 
 
+def _slots(word: np.ndarray, usable: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Each token's two terms (its word, and the pair that ends with it), which of them hold, and the pairs.
+
+    The arrays are narrow, since in a large log fresh memory is most of the cost.
+    """
+    filled = np.stack([usable[word], usable[word] & np.roll(usable[word], 1)], axis=1)
+    filled[starts, 1] = False
+    seconds = np.flatnonzero(filled[:, 1])
+    pairs, codes = pd.factorize(word[seconds - 1].astype(np.int64) * len(usable) + word[seconds])
+    slots = np.stack([word, word], axis=1)
+    slots[seconds, 1] = len(usable) + pairs
+    return slots, filled, codes
+
+
 def find_terms(searches: Searches) -> Terms:
     catalogue, tokens = searches.catalogue, searches.tokens
     places, words = pd.factorize(np.array([*catalogue.words, *map(singular, tokens.vocabulary)], object))
@@ -55,24 +68,30 @@ def find_terms(searches: Searches) -> Terms:
     count = len(words)
 
     # Queries and titles are read as one run of texts, the queries first.
-    word = np.concatenate([places[len(catalogue.words) :][tokens.words], catalogue.tokens])
-    text = np.concatenate([tokens.texts, len(searches.texts) + catalogue.documents])
-    singles = np.flatnonzero(usable[word])
-    starts = np.flatnonzero(usable[word[:-1]] & usable[word[1:]] & (text[:-1] == text[1:]))
-    pairs, codes = pd.factorize(word[starts] * count + word[starts + 1])
-    term, end = np.concatenate([word[singles], count + pairs]), np.concatenate([singles, starts + 1])
-    shape = (len(searches.texts) + searches.clicks.shape[1], count + len(codes))
-    holds = matrix(text[end], term, 1, shape).sign()
-    first = np.concatenate([np.arange(count), codes // max(count, 1)])
-    in_title = text[end] >= len(searches.texts)
-    opening = (np.diff(text, prepend=-1) > 0)[np.concatenate([singles, starts])]
-    opens = np.bincount(term[in_title], opening[in_title] - 0.5, shape[1]) > 0
+    word = np.concatenate([places[len(catalogue.words) :][tokens.words], catalogue.tokens], dtype=np.int32)
+    offsets = np.append(tokens.offsets, len(tokens.words) + catalogue.written.offsets[1:])
+    starts, ends = offsets[:-1][np.diff(offsets) > 0], tokens.offsets[1:][tokens.lengths > 0] - 1
+    slots, filled, codes = _slots(word, usable, starts)
+    size = count + len(codes)
+
+    term = slots[filled]
+    bounds = np.append(0, filled.sum(axis=1, dtype=np.int8).cumsum())[offsets]
+    uses = sparse.csr_array((np.ones(len(term), np.float32), term, bounds), (len(offsets) - 1, size))
+    uses.sum_duplicates()
+    queries, titles = uses[: len(searches.texts)], uses[len(searches.texts) :]
+    starts = starts[starts >= len(tokens.words)]
+    follows = starts[starts + 1 < len(word)] + 1
+    opening = np.append(slots[starts, 0][filled[starts, 0]], slots[follows, 1][filled[follows, 1]])
+    opens = 2 * np.bincount(opening, minlength=size) > titles.sum(axis=0)
+    for table in (queries, titles):
+        table.data[:] = 1
+    first = np.append(np.arange(count), codes // max(count, 1))
     return Terms(
         words=words.tolist(),
         first=first,
         opens=opens | opens[first],
-        last=np.concatenate([np.arange(count), codes % max(count, 1)]),
-        queries=holds[: len(searches.texts)],
-        titles=holds[len(searches.texts) :],
-        ends=np.bincount(term[np.isin(end, tokens.offsets[1:] - 1)], minlength=shape[1]),
+        last=np.append(np.arange(count), codes % max(count, 1)),
+        queries=queries,
+        titles=titles,
+        ends=np.bincount(slots[ends][filled[ends]], minlength=size),
     )

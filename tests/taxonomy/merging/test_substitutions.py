@@ -85,3 +85,10 @@ def test_titles_without_words_give_no_terms(drafted):
     assert draft.nodes["label"].tolist() == ["tent"]
     assert draft.substitutions.empty
     assert draft.catalogue_terms.empty
+
+
+def test_a_replacement_with_many_titles_is_judged_by_a_sample(drafted):
+    rows = [("swamp cooler", f"Breeza {size} CFM Evaporative Cooler", 9) for size in range(15)]
+    rows += [("evaporative cooler", f"Breeza {size} CFM Evaporative Cooler", 1) for size in range(250)]
+    [rule] = drafted(rows).substitutions.itertuples()
+    assert (rule.term, rule.replacement) == ("swamp cooler", "evaporative cooler")
