@@ -20,6 +20,7 @@ from giant.taxonomy.drafts import (
 from giant.taxonomy.entity_list import check_ids
 from giant.taxonomy.member_pairs import candidate_pairs
 from giant.taxonomy.membership import members
+from giant.taxonomy.products import link_products
 from giant.taxonomy.usage import usage_of
 from giant.text.keys import phrase_key
 from giant.text.linker import Linker
@@ -47,6 +48,7 @@ def relate_entities(draft: Draft, log: ClickLog, entities: pd.DataFrame | None =
         found["entity"] < 0, found["key"].map(pd.Series(rows, new["key"])), found["entity"]
     )
     draft = add_edges(draft, found["entity"], "isA", found["concept"], found["score"])
+    draft = link_products(draft, log)
 
     titled = found[found["document"] >= 0].rename(columns={"document": "text"})
     occurrences = pd.concat([table[["entity", "text"]].astype(int) for table in (mentions, titled)])

@@ -1,7 +1,7 @@
 """The head of a phrase, and the shorter phrases around it that might name a wider kind."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence, Set
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from giant.text.analysis import TAGS, Analyzer
 from giant.text.keys import singular
 from giant.text.normalize import is_chinese, normalize
 from giant.text.stopwords import STOP_WORDS
+from giant.text.synonyms import UNITS
 from giant.text.words import tokenize
 
 MAX_PARENT_WORDS = 4
@@ -30,8 +31,10 @@ EMPTY_HEADS = frozenset(
     名字 名称 名单 信息 资料 相关 其他 方式 形式 结果 区别 关系 条件 范围 对象 项目 产品 物品 用品
     """.split()
 )
+# These leave a thing what it is: a "drill bit set" is drill bits. A "faucet kit" may be no faucet.
+_PACKAGES = frozenset("assembly assortment bundle collection combo pack pair replacement set".split())
 # What follows one of these describes the head: "locks for sliding doors".
-_OPENS_DESCRIPTION = frozenset(
+OPENS_DESCRIPTION = frozenset(
     """
     about after against among around at before between by during for from in including inside into like near
     of on over since than that through under w where which who whose with within without
@@ -39,7 +42,7 @@ _OPENS_DESCRIPTION = frozenset(
 )
 # Without one of these the rest is another thing: "non slip mat", "washer and dryer", 非处方药.
 _INSEPARABLE = frozenset("& and anti no non not or x 不 不能 不含 非 无 未 反 防 抗 免 类似".split())
-_PARTICLES = frozenset("in on to over through around".split())
+PARTICLES = frozenset("in on to over through around".split())
 _PARTICIPLES = frozenset("born built found held known made sold spoken used won written".split())
 _NOT_NOUNS = frozenset(TAGS) - {"X", "NOUN", "PROPN"}
 
@@ -64,6 +67,13 @@ class Reading:
     def head_word(self) -> str:
         return self.words[self.head] if self.words else ""
 
+    def trimmed(self, finishes: Set[str]) -> "Reading":
+        """With the head moved back over a package, a size or a finish: "drill bit set", "toilet white"."""
+        head = self.head
+        while head > 0 and _trails(self.words[head - 1], singular(self.words[head]), finishes):
+            head -= 1
+        return replace(self, head=head) if head != self.head else self
+
     def tails(self) -> Iterator[Tail]:
         """Longest first. A hyphenated word is never cut, and no tail opens with a function word."""
         words, text = self.words[: self.head + 1], ""
@@ -80,6 +90,11 @@ class Reading:
             if not whole and word not in STOP_WORDS and not is_ending:
                 found.append(Tail(text, word, words[before] if start else "", length))
         return (tail for tail in reversed(found) if tail.dropped not in _INSEPARABLE)
+
+
+def _trails(before: str, word: str, finishes: Set[str]) -> bool:
+    is_unit = has_digit(before) and (word in UNITS or word == "piece")
+    return word in _PACKAGES or word in finishes or has_digit(word) or is_unit or word == "x"
 
 
 def _inner_cuts(word: str) -> range:
@@ -112,7 +127,7 @@ def _head(words: list[str], gaps: list[str], tags: list[str], compounds: set[tup
     if words and not is_chinese(words[-1]):
         for place in range(1, len(words) - 1):
             if _opens_description(place, words, gaps) and not (
-                words[place] in _PARTICLES and (words[place - 1], words[place]) in compounds
+                words[place] in PARTICLES and (words[place - 1], words[place]) in compounds
             ):
                 return _before_verbs(place - 1, words, tags)
     return _before_verbs(len(words) - 1, words, tags)
@@ -122,16 +137,17 @@ def _opens_description(place: int, words: list[str], gaps: list[str]) -> bool:
     before, word = words[place - 1], words[place]
     if "-" in (gaps[place], gaps[place + 1]):
         return False
-    if word in _PARTICLES and has_digit(before):  # "36 in. vanity"
+    if word in PARTICLES and has_digit(before):  # "36 in. vanity"
         return False
     # "flights to paris" and "cities the river passes", but "push to connect fitting"
-    return singular(before) != before if word in ("to", "the", "a") else word in _OPENS_DESCRIPTION
+    return singular(before) != before if word in ("to", "the", "a") else word in OPENS_DESCRIPTION
 
 
 def _before_verbs(last: int, words: list[str], tags: list[str]) -> int:
     """In "films directed by" and "films starring X", the plural before the verb is the head."""
     for place in range(last):
-        plural = singular(words[place]) != words[place]
+        is_measure = place > 0 and has_digit(words[place - 1]) and singular(words[place]) in UNITS
+        plural = singular(words[place]) != words[place] and not is_measure
         if plural and (_is_participle(words[last]) or "VERB" in (tags[place + 1], tags[last])):
             return place if singular(words[last]) == words[last] else last
     return last - 1 if last > 0 and _is_participle(words[last]) else last

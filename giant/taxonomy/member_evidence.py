@@ -8,9 +8,9 @@ import pandas as pd
 from giant.clicks.graph import matrix, values_at
 from giant.clicks.log import ClickLog
 from giant.ontology.draft import Draft
+from giant.taxonomy.brands import MIN_OPENING_SHARE, goes_beyond_brand, is_catalogue
 from giant.taxonomy.heads import Reading, read_phrases
 from giant.taxonomy.member_pairs import QUALIFIER
-from giant.taxonomy.roles import MIN_OPENING_SHARE, brand_stems
 from giant.taxonomy.usage import Usage, usage_of
 from giant.text.keys import singular
 from giant.text.normalize import is_chinese, normalize
@@ -21,7 +21,6 @@ _BRAND_TYPES = frozenset("brand maker manufacturer 品牌 厂商".split())
 _VAGUE_TYPES = frozenset("entity item model other product thing 产品 商品 型号 实体 其他".split())
 COMMON_WORD_USES = 3
 MIN_SEARCHED_NEXT = 2
-MIN_BRANDED_SHARE = 0.3  # of the titles of a log that is a catalogue
 
 
 class _Phrase(NamedTuple):
@@ -134,15 +133,14 @@ def _names(entities: pd.DataFrame, types: dict[int, list[str]], usage: Usage) ->
 
 def _brands(pairs: pd.DataFrame, mentions: pd.DataFrame, heads: set[str], log: ClickLog) -> np.ndarray:
     """Where titles start with brands, so is a name that starts them, unless it is a brand's product line."""
-    usage, brands = usage_of(log), brand_stems(log)
-    openings = usage.tally(usage.in_title & (usage.tokens.positions == 0))
-    if openings[brands].sum() < MIN_BRANDED_SHARE * usage.titles:
+    usage = usage_of(log)
+    if not is_catalogue(log):
         return np.zeros(len(pairs), bool)
     start, last = mentions["start"].to_numpy(int), mentions["end"].to_numpy(int) - 1
     first, second = usage.stems[start], usage.stems[np.minimum(start + 1, last)]
-    # "weber genesis" is a line; "hampton bay" is all of a brand, and "master lock" a brand and a kind.
-    branches = 2 * values_at(usage.pairs, first, second) < usage.counts[first]
-    is_line = brands[first] & (last > start) & branches & ~usage.vocabulary.isin(heads)[usage.stems[last]]
+    # "master lock" is a brand and a kind, and so no line.
+    is_line = goes_beyond_brand(first, first, second, log) & (last > start)
+    is_line &= ~usage.vocabulary.isin(heads)[usage.stems[last]]
     opens = pd.Series((usage.tokens.positions[start] == 0) & ~is_line)[usage.in_title[start]]
     share = opens.groupby(mentions["entity"]).mean()
     return pairs["entity"].isin(share.index[share >= MIN_OPENING_SHARE]).to_numpy()

@@ -11,19 +11,26 @@ import pandas as pd
 from scipy import sparse
 
 from giant.clicks.graph import matrix, values_at
+from giant.clicks.log import ClickLog
 from giant.taxonomy.heads import Reading, is_noun
-from giant.taxonomy.usage import Usage, has_digit
+from giant.taxonomy.subjects import subject_shares
+from giant.taxonomy.usage import CHANCE_USES, Usage, has_digit, usage_of
 from giant.text.keys import singular
 from giant.text.linker import Linker
+from giant.text.normalize import is_chinese
 
 MAX_BOND = 0.25  # above it two words are one term, and no parent starts between them
+MAX_DEPENDENCE = 0.85  # of a word's uses, those after one other word
 UNIT_SHARE = 0.15  # a word that follows a number this often is counted by it: "3 light", "18 volt"
 MIN_FREE_SHARE = 0.05  # of a new parent's uses, those with nothing before them
 MAX_SAME_NEIGHBOUR = 0.7  # and those after one and the same word
+MIN_TERM_SHARE = 0.25  # of the uses of a term's rarer word, those in the term
 TITLE_WEIGHT = 0.1
 MIN_HEAD_SHARE = 0.15  # of a word's uses in concepts, those as the head
 SURE_HEAD_USES = 8  # so many concepts outvote the analyzer, which takes 攻略 for a verb
 MIN_LIKENESS = 0.25  # of the log's typical likeness between a child and its family
+MIN_CALLED_SHARE = 0.5  # of a child's titles, those whose subject is the parent
+MIN_WITNESSES = 3
 TELLING_LIKENESS = 0.12  # a log below this has titles that only echo the query, or are bare names
 
 
@@ -32,8 +39,13 @@ def clean_cuts(tails: pd.DataFrame, usage: Usage) -> np.ndarray:
     dropped, first = usage.stems_of(tails["dropped"].tolist()), usage.stems_of(tails["first"].tolist())
     counted = np.append(False, usage.is_number[:-1])[: len(usage.stems)] & ~usage.opens_clause
     is_unit = usage.tally(counted) > UNIT_SHARE * np.append(usage.counts, 0)
-    size = tails["dropped"].map(has_digit) & (is_unit[first] | tails["first"].map(has_digit))
-    return ((tails["length"] <= 1) | ~(size | (usage.bonds(dropped, first) > MAX_BOND))).to_numpy(bool)
+    is_bare = tails["dropped"].map(lambda word: word[-1:].isdigit() and not word[0].isalpha())  # not "60w"
+    size = (is_bare & is_unit[first]) | (tails["dropped"].map(has_digit) & tails["first"].map(has_digit))
+    parts_term = (size | (usage.bonds(dropped, first) > MAX_BOND)).to_numpy(bool)
+    # A word that nearly always follows one other is half of a term: "air | conditioner".
+    uses = np.append(usage.counts, 0)[first]
+    is_half = (uses >= CHANCE_USES) & (values_at(usage.pairs, dropped, first) > MAX_DEPENDENCE * uses)
+    return ~np.where(tails["length"] <= 1, is_half, parts_term)
 
 
 def whole_phrases(texts: list[str], usage: Usage) -> np.ndarray:
@@ -50,7 +62,11 @@ def whole_phrases(texts: list[str], usage: Usage) -> np.ndarray:
     uses = np.bincount(name, minlength=len(texts))
     neighbours = matrix(name[~free], before[~free], 1, (len(texts), len(usage.counts) + 1))
     commonest = neighbours.max(axis=1).toarray().ravel()
-    return (uses >= 2) & stands_free & (commonest <= MAX_SAME_NEIGHBOUR * uses)
+    # A shop's searchers may never type "string trimmer" bare, yet its two words seldom stand apart.
+    is_pair = (found["end"].to_numpy() - start == 2) & ~np.array(list(map(is_chinese, texts)), bool)[name]
+    rarest = np.minimum(usage.counts[usage.stems[start]], usage.counts[usage.stems[found["end"] - 1]])
+    is_term = (uses >= CHANCE_USES) & (np.bincount(name, is_pair / rarest, len(texts)) >= MIN_TERM_SHARE)
+    return (uses >= 2) & (stands_free | is_term) & (commonest <= MAX_SAME_NEIGHBOUR * uses)
 
 
 def kind_words(readings: list[Reading]) -> set[str]:
@@ -68,14 +84,20 @@ def kind_words(readings: list[Reading]) -> set[str]:
     }
 
 
-def same_sense(tails: pd.DataFrame, usage: Usage, clicked: sparse.csr_array) -> np.ndarray:
+def same_sense(tails: pd.DataFrame, log: ClickLog, clicked: sparse.csr_array) -> np.ndarray:
     """For one-word parents: whether a child's documents resemble the parent's and its other children's.
 
     A fire pit has nothing in common with a sump pit, while a ceiling fan has with an attic fan.
     """
+    usage = usage_of(log)
     likeness = _likeness(tails, usage, clicked)
     typical = np.median(likeness)
-    return (likeness >= MIN_LIKENESS * typical) | (typical < TELLING_LIKENESS)
+    alike = (likeness >= MIN_LIKENESS * typical) | (typical < TELLING_LIKENESS)
+    # A snack table is unlike other tables, yet its titles call it one, and the log has many kinds of table.
+    heads = usage.stems_of(tails["text"].tolist())
+    called = subject_shares(clicked[tails["node"].to_numpy()], heads, log) >= MIN_CALLED_SHARE
+    witnesses = tails["branch"].where(alike | called).groupby(tails["key"]).transform("nunique").to_numpy()
+    return alike | (called & (witnesses >= MIN_WITNESSES))
 
 
 def _likeness(tails: pd.DataFrame, usage: Usage, clicked: sparse.csr_array) -> np.ndarray:

@@ -10,7 +10,8 @@ from giant.ontology.draft import Draft
 from giant.taxonomy.drafts import add_edges, add_nodes, nodes_by_key
 from giant.taxonomy.heads import Reading, Tail, is_empty, read_phrases
 from giant.taxonomy.parent_evidence import clean_cuts, kind_words, same_sense, whole_phrases
-from giant.taxonomy.usage import Usage, has_digit, usage_of
+from giant.taxonomy.subjects import finishes, things
+from giant.taxonomy.usage import has_digit, usage_of
 from giant.text.analysis import Analyzer
 from giant.text.keys import phrase_key, singular
 from giant.text.normalize import is_chinese
@@ -26,21 +27,32 @@ def derive_parents(draft: Draft, log: ClickLog, analyzer: Analyzer) -> Draft:
     concepts = np.flatnonzero(is_concept)
     usage = usage_of(log)
     readings = read_phrases(draft.nodes["label"].iloc[concepts].tolist(), usage, analyzer)
-    known = nodes_by_key(draft, np.flatnonzero(mined)) | nodes_by_key(draft, concepts)
-    tails = _tails(concepts, readings, known)
+    known = nodes_by_key(draft, np.flatnonzero(mined & ~is_concept)) | nodes_by_key(draft, concepts)
+    tails = _tails(concepts, readings, known, log)
     # Nothing is a kind of an entity or an event, and its name may not be taken a second time.
     tails = tails[np.append(is_concept, True)[tails["parent"]] & (tails["parent"] != tails["node"])]
     if tails.empty:
         return draft
-    return _attach(draft, _sound(tails, draft, usage), known)
+    return _attach(draft, _sound(tails, draft, log), known)
 
 
-def _tails(concepts: np.ndarray, readings: list[Reading], known: dict[str, int]) -> pd.DataFrame:
-    kinds = kind_words(readings)
+def _tails(
+    concepts: np.ndarray, readings: list[Reading], known: dict[str, int], log: ClickLog
+) -> pd.DataFrame:
+    finish_words = finishes(log)
+    kinds = kind_words(readings) - finish_words
+    sure_kinds = kinds & things(log)
+    headed = list(zip(concepts.tolist(), readings, strict=True))
+    headed += [
+        (node, trimmed)
+        for node, reading in headed
+        if (trimmed := reading.trimmed(finish_words)) is not reading
+        and singular(trimmed.head_word) in sure_kinds
+    ]
     rows = [
         (node, *tail, str(node) if not tail.dropped or is_empty(tail.dropped) else singular(tail.dropped))
-        for node, reading in zip(concepts.tolist(), readings, strict=True)
-        if not has_digit(reading.head_word)
+        for node, reading in headed
+        if not has_digit(reading.head_word) and singular(reading.head_word) not in finish_words
         for tail in reading.tails()
         if tail.length > 1 or (singular(tail.text) in kinds and not is_empty(tail.text))
     ]
@@ -52,8 +64,9 @@ def _tails(concepts: np.ndarray, readings: list[Reading], known: dict[str, int])
     return tails.astype({"node": int, "length": int, "parent": int})
 
 
-def _sound(tails: pd.DataFrame, draft: Draft, usage: Usage) -> pd.DataFrame:
+def _sound(tails: pd.DataFrame, draft: Draft, log: ClickLog) -> pd.DataFrame:
     """The tails that the log supports as parents."""
+    usage = usage_of(log)
     tails = _supported(tails)  # cheap, and leaves a third of the rows
     tails = _supported(tails[clean_cuts(tails, usage)])
 
@@ -67,7 +80,7 @@ def _sound(tails: pd.DataFrame, draft: Draft, usage: Usage) -> pd.DataFrame:
     short = tails[(tails["length"] <= 1) & ~tails["text"].map(is_chinese).astype(bool)]
     if short.empty:
         return tails
-    return _supported(tails.drop(short.index[~same_sense(short, usage, usage.clicked(draft))]))
+    return _supported(tails.drop(short.index[~same_sense(short, log, usage.clicked(draft))]))
 
 
 def _supported(tails: pd.DataFrame) -> pd.DataFrame:

@@ -5,9 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from giant.clicks.graph import matrix, values_at
-from giant.clicks.log import ClickLog, once_per_log
+from giant.clicks.graph import values_at
+from giant.clicks.log import ClickLog
 from giant.ontology.draft import Draft
+from giant.taxonomy.brands import brand_stems
 from giant.taxonomy.heads import Reading, is_empty, read_phrases
 from giant.taxonomy.parent_evidence import kind_words
 from giant.taxonomy.usage import Usage, has_digit, usage_of
@@ -15,8 +16,6 @@ from giant.text.analysis import Analyzer
 from giant.text.keys import singular
 from giant.text.normalize import is_chinese
 
-MIN_OPENING_SHARE = 0.6  # of the titles that hold a brand, those that start with it
-MIN_UNASKED_SHARE = 0.1  # and of those, the ones reached by a query that did not name it
 MIN_ATTRIBUTE_HEADS = 4
 MAX_ATTACHMENT = 0.2  # of the titles that hold an attribute and its noun, those with the two side by side
 MIN_TERM_TITLES = 3
@@ -40,29 +39,6 @@ def mark_roles(draft: Draft, log: ClickLog, analyzer: Analyzer) -> Draft:
     roles = nodes["role"].to_numpy(object, copy=True)
     roles[concepts] = np.where(plain, "type", "variant")
     return replace(draft, nodes=nodes.assign(role=roles))
-
-
-@once_per_log
-def brand_stems(log: ClickLog) -> np.ndarray:
-    """For each stem, whether it starts a brand: it opens titles, also when the query did not ask for it.
-
-    Web pages open with whatever was searched, which the second condition tells apart.
-    """
-    usage = usage_of(log)
-    tokens, size = usage.tokens, len(usage.counts) + 1
-    opening = usage.in_title & (tokens.positions == 0) & (tokens.lengths[tokens.texts] > 1)
-    opener = np.full(usage.titles, -1)
-    opener[tokens.texts[opening]] = usage.stems[opening]
-    in_query = ~usage.in_title
-    asked = matrix(tokens.texts[in_query] - usage.titles, usage.stems[in_query], 1, (len(log.queries), size))
-    clicked = opener[log.clicks["document"].to_numpy(int)] % size
-    unasked = np.bincount(clicked, values_at(asked, log.clicks["query"].to_numpy(int), clicked) == 0, size)
-    opens = usage.tally(opening)
-    return (
-        (opens >= 2)
-        & (opens >= MIN_OPENING_SHARE * usage.tally(usage.in_title))
-        & (unasked >= np.maximum(2, MIN_UNASKED_SHARE * np.bincount(clicked, minlength=size)))
-    )
 
 
 def _words(readings: list[Reading]) -> pd.DataFrame:

@@ -59,10 +59,13 @@ class Usage:
         return self.tokens_where(has_digit)
 
     @cached_property
+    def follows_hyphen(self) -> np.ndarray:
+        return np.array([gap == "-" for gap in self.tokens.separators], bool)[self.tokens.gaps]
+
+    @cached_property
     def hyphenated(self) -> set[tuple[str, str]]:
         """The pairs of stems that the log writes with a hyphen more than once, such as "drop-in"."""
-        is_hyphen = np.array([gap == "-" for gap in self.tokens.separators], bool)[self.tokens.gaps]
-        left, right = (self.neighbours(is_hyphen) > 1).nonzero()
+        left, right = (self.neighbours(self.follows_hyphen) > 1).nonzero()
         return set(zip(self.vocabulary[left], self.vocabulary[right], strict=True))
 
     @cached_property

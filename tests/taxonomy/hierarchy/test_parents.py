@@ -84,6 +84,7 @@ def usage(start):
         ("actors born in germany", "actors"),
         ("cities the weser flows through", "cities"),
         ("36 in vanity", "vanity"),
+        ("20 feet galvanized pipe", "pipe"),
         ("vanity in white", "vanity"),
         ("drop in bathtub", "bathtub"),
         ("push to connect fitting", "fitting"),
