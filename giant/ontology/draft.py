@@ -5,11 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from giant.ontology.model import ITEM_KINDS
-
-KINDS = ITEM_KINDS[1:]
-EDGE_TYPES = ("isA", "involve", "correlate")
-
 
 def _table(*columns: str) -> Any:
     return field(default_factory=lambda: pd.DataFrame(columns=list(columns)), metadata={"columns": columns})
@@ -37,7 +32,7 @@ class Draft:
     )
     # origin: variant (plural, spacing, word order), misspelling, synonym, given (by the user's file).
     aliases: pd.DataFrame = _table("node", "alias", "origin")
-    # An isA edge runs from the child to the parent.
+    # type: isA, involve or correlate. An isA edge runs from the child to the parent.
     edges: pd.DataFrame = _table("node", "type", "target", "score")
     # Parents that were considered but not chosen.
     candidates: pd.DataFrame = _table("node", "target", "score")

@@ -68,7 +68,7 @@ def test_jsonl_is_the_contract(shop, exported):
     assert lines["h"] == {
         "id": "h", "kind": "concept", "label": "hammer drill", "aliases": ["hamer drill", "impact; drill"],
         "status": "accepted", "clicks": 9, "queries": ["hammer drills", "hamer drill"],
-        "edges": [{"type": "isA", "to": "d", "score": 0.7}],
+        "edges": [{"type": "isA", "to": "d", "score": 0.7}], "merged_ids": [],
     }  # fmt: skip
     assert (lines["no"]["status"], lines["old"]["status"]) == ("rejected", "retired")
 

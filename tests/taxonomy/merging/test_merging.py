@@ -180,3 +180,10 @@ def test_feet_and_inches_are_two_things(drafted):
     nodes = [group_of(draft, query)["node"] for query in queries]
     assert (nodes[0], nodes[1]) == (nodes[3], nodes[2])
     assert len(set(nodes)) == 4
+
+
+def test_a_huge_group_keeps_its_clicks_and_few_documents(drafted):
+    queries = ["tent" + f"{number:b}".replace("0", "!").replace("1", "?") for number in range(2000)]
+    draft = drafted([(query, f"Dome Tent {number}", 1) for number, query in enumerate(queries)])
+    assert draft.nodes["clicks"].tolist() == [2000]
+    assert (len(draft.queries), len(draft.documents)) == (2000, 10)
