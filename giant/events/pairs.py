@@ -1,6 +1,7 @@
 """Reading pairs of articles, and matching them."""
 
 import json
+import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,9 +14,11 @@ from giant.events.terms import read_terms
 from giant.events.times import read_times
 from giant.tables import read_table
 from giant.tables.typed import as_text
+from giant.text.normalize import HAN
 
 LEVELS = ["same_event", "same_story"]
 TITLE_BYTES = 200
+_SPACED_TITLE = re.compile(rf"(?=.{{0,9}}[{HAN}])[^。\n]{{14,60}}?\s")  # Chinese has few other spaces
 _FIELDS = ["time", "title", "text"]
 _NAMES = {
     "id": ["pair_id"],
@@ -33,7 +36,10 @@ def _article(cell: str) -> list[str]:
             found = ([record[key] for key in (field, *NAMES[field]) if key in record] for field in _FIELDS)
             return [as_text(values[0]) if values else "" for values in found]
     title, _, text = cell.partition("\n")
-    return ["", title, text] if len(title.encode()) <= TITLE_BYTES else ["", "", cell]
+    if len(title.encode()) <= TITLE_BYTES:
+        return ["", title, text]
+    end = spaced.end() if (spaced := _SPACED_TITLE.match(cell)) else 0
+    return ["", cell[:end].strip(), cell[end:]]
 
 
 def read_pairs(source: Source, settings: EventSettings) -> tuple[pd.DataFrame, pd.DataFrame, np.ndarray]:

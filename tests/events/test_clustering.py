@@ -1,11 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 from giant.events.articles import read_articles
 from giant.events.candidates import NEIGHBOURS, candidate_pairs, find_originals, keyword_communities
 from giant.events.clustering import assign, event_vectors
-from giant.events.terms import count_terms, read_terms
+from giant.events.communities import find_communities
+from giant.events.terms import count_terms, read_terms, unit_rows
 
 NEWS = [
     ("2024-03-04 08:00", "Norvale Air cancels 200 flights as pilots strike"),
@@ -84,3 +86,11 @@ def test_a_crowded_subject_gives_few_pairs_and_one_community():
     assert len(pairs) <= 100 * NEIGHBOURS
     assert (pairs[:, 0] % 2 == pairs[:, 1] % 2).all()
     assert pd.factorize(keyword_communities(terms.vectors))[0].tolist() == [0, 1] * 600
+
+
+@pytest.mark.parametrize(("shared", "groups"), [(0.15, 2), (1, 1)])
+def test_one_link_joins_two_large_groups_only_if_their_articles_are_alike(shared, groups):
+    vectors = unit_rows(sparse.csr_matrix(np.column_stack([np.eye(200), np.full(200, shared)])))
+    labels, link = np.arange(200) // 100, np.array([[0, 199]])
+    found = find_communities(labels, 0, np.ones(200, bool), vectors, link, np.ones(1), 0.3)
+    assert len(set(found)) == groups

@@ -81,3 +81,9 @@ def test_another_folder_is_not_written_to(examples, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(InputError, match="other than a matcher"):
         train_matcher([examples / "pairs.jsonl"], tmp_path)
+
+
+def test_a_chinese_title_may_end_in_a_space(pairs):
+    long = pairs[3:4].assign(a=pairs.b[3] + "事故原因正在调查。" * 5)
+    spaced = long.assign(a=long.a.str.replace("\n", " "))
+    assert match(spaced).equals(match(long))
