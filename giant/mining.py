@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -17,7 +17,7 @@ from giant.phrases.scoring import score_phrases
 from giant.tables.peeking import has_columns
 from giant.text.analyzers import load_analyzer
 
-Table = Path | str | pd.DataFrame
+Table: TypeAlias = Path | str | pd.DataFrame
 
 
 def _source(table: Table) -> Path | pd.DataFrame:

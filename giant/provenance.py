@@ -15,7 +15,7 @@ from giant.learning.weights import BUNDLED, WEIGHTS
 
 def _expanded(paths: Iterable[Path]) -> tuple[Path, ...]:
     """Each file once, however often it is named, since its clicks would count twice."""
-    files = {}
+    files: dict[Path, Path] = {}
     for path in paths:
         matches = [path] if path.exists() else [*map(Path, sorted(glob.glob(str(path))))]  # noqa: PTH207
         if not matches:
@@ -28,7 +28,9 @@ def find_inputs(config: Config) -> tuple[Inputs, Path]:
     """The config's inputs with wildcards expanded, and its output folder."""
     inputs = config.inputs
     if not (inputs.logs or inputs.documents or inputs.news):
-        raise InputError("Name a log, --documents or --news. For example: giant build clicks.csv --out ontology/")
+        raise InputError(
+            "Name a log, --documents or --news. For example: giant build clicks.csv --out ontology/"
+        )
     if config.out is None:
         raise InputError("Name the ontology's folder with --out DIR.")
     files = {role: _expanded(getattr(inputs, role)) for role in ("logs", "documents", "news")}

@@ -85,7 +85,7 @@ def labelled_groups(data: Path) -> pd.DataFrame:
 
 def teacher_for(data: Path, analyzer: Analyzer, logs: tuple[str, ...] = LOGS) -> Teacher:
     """A teacher whose models remember the words and pairs that recur in these logs' titles."""
-    titles = pd.concat([training_log(data, name).title for name in logs]).unique()
+    titles = pd.concat([log_groups(data, name).titles for name in logs]).explode().unique()
     groups = pd.DataFrame({"queries": [["-"]] * len(titles), "titles": [[title] for title in titles]})
-    remembered = count_titles(analyse(groups, analyzer, Wording((), ()))).at_least(2)
-    return Teacher(analyzer, Patterns(SEED_PATTERNS), remembered)
+    counts = count_titles(analyse(groups, analyzer, Wording((), ())))
+    return Teacher(analyzer, Patterns(SEED_PATTERNS), counts)

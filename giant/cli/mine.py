@@ -46,7 +46,7 @@ def command(
         for line, graph in zip(lines, graphs, strict=True):
             _explain(line, graph)
     else:
-        print_table(_FIELDS, (line.values() for line in lines))
+        print_table(_FIELDS, (list(line.values()) for line in lines))
 
 
 def _draw(graphs: list[WordGraph], folder: Path) -> None:

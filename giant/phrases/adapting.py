@@ -1,12 +1,15 @@
 """Fitting a phrase model to one site, from its log and any labelled groups."""
 
 import copy
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
+import numpy as np
 import pandas as pd
 import torch
 
 from giant.errors import InputError
+from giant.learning.embedding import FrequentEmbedding
 from giant.phrases.bootstrapping import bootstrap
 from giant.phrases.context import Context
 from giant.phrases.corpus import analyse
@@ -14,41 +17,64 @@ from giant.phrases.counts import Counts, count_titles
 from giant.phrases.miner import mine_groups
 from giant.phrases.model import PhraseModel
 from giant.phrases.patterns import SEED_PATTERNS, Patterns, Wording
-from giant.phrases.scoring import loose_form, score_phrases
+from giant.phrases.rgcn import RGCN
+from giant.phrases.scoring import score_phrases
 from giant.phrases.settings import PhraseSettings
-from giant.phrases.training import Teacher, teach
+from giant.phrases.training import Course, Teacher, cross_examine, teach, teach_ranker
 from giant.phrases.weak_labels import weak_labels
 from giant.text.analysis import Analyzer
 
 LOG_GROUPS = 20_000  # the most clicked; more would only take longer
 FROM_NOTHING = 100  # labels needed to train without a model
-WEAK_BESIDE_GIVEN = 1000
+WEAK_BESIDE_GIVEN = 500
+FOR_RANKER = 100  # labels needed to adapt the ranker too
 HELD_OUT = 0.2
 TO_SCORE = 50  # with fewer labelled groups, the score is taken on weak labels
-KEPT = 0.3  # the old weights' share in the new ones, which is what keeps other domains from being forgotten
-TRUSTED = 0.6  # the model's own answers are rehearsed above this score
+KEPT = 0.4  # the old weights' share in the new ones, which is what keeps other domains from being forgotten
+TRUSTED = (
+    0.6  # the model's own answers are rehearsed above this score; concepts, which score less, above half
+)
+SURE = 0.85  # and overrule a title's listed span above this one
 COLUMNS = ["queries", "titles", "kind", "phrase"]
+
+Network = TypeVar("Network", bound=torch.nn.Module)
+
+
+def _tuned(old: Network, tune: Callable[[Network], object]) -> Network:
+    """A copy that is trained further, and then drawn part of the way back."""
+    new, before = copy.deepcopy(old), copy.deepcopy(old)
+    torch.manual_seed(0)
+    tune(new)
+    with torch.no_grad():
+        for grown, table in zip(new.modules(), before.modules(), strict=True):
+            if isinstance(table, FrequentEmbedding) and isinstance(grown, FrequentEmbedding):
+                table.admit(grown.keys)
+        for weights, old_weights in zip(new.parameters(), before.parameters(), strict=True):
+            weights.lerp_(old_weights.to(weights), KEPT)
+    return new
 
 
 def _adapted(start: PhraseModel, teacher: Teacher, labels: pd.DataFrame) -> PhraseModel:
-    torch.manual_seed(0)
-    network = teach(copy.deepcopy(start.network), [teacher.course(labels)], 3, 2e-3, "adapting")
-    before = copy.deepcopy(start.network)
-    before.words.admit(network.words.keys)
-    with torch.no_grad():
-        for new, old in zip(network.parameters(), before.parameters(), strict=True):
-            new.lerp_(old.to(new), KEPT)
-    return PhraseModel(network, start.ranker, teacher.patterns, teacher.remembered)
+    def network_on(courses: Sequence[Course], name: str) -> RGCN:
+        return _tuned(start.network, lambda network: teach(network, courses, 4, 2e-3, name))
+
+    if len(labels) < FOR_RANKER:
+        network, ranker = network_on([teacher.course(labels)], "adapting"), start.ranker
+    else:
+        folds = teacher.folds(labels, 2)
+        exams = cross_examine(folds, network_on)
+        network = network_on(folds, "adapting")
+        ranker = _tuned(start.ranker, lambda ranker: teach_ranker(ranker, exams, 3, 2e-3))
+    return PhraseModel(network, ranker, teacher.patterns, teacher.remembered)
 
 
 def _trained(
     start: PhraseModel | None, teacher: Teacher, given: pd.DataFrame, weak: pd.DataFrame
 ) -> PhraseModel:
     if len(given):  # a large log must not drown people's labels
-        weak = weak.head(max(WEAK_BESIDE_GIVEN, len(given)))
+        weak = weak.head(WEAK_BESIDE_GIVEN)
     if start:
-        repeats = min(4, 1 + len(weak) // (2 * len(given) + 1))
-        return _adapted(start, teacher, pd.concat([*[given] * repeats, weak]))
+        return _adapted(start, teacher, pd.concat([given, weak]))
     if len(given) + len(weak) < FROM_NOTHING:
         raise InputError(
             f"Training from nothing needs {FROM_NOTHING} labels, and the data gives {len(given) + len(weak)}. "
@@ -58,20 +84,21 @@ def _trained(
 
 
 def _reconciled(weak: pd.DataFrame, mined: pd.DataFrame) -> pd.DataFrame:
-    """Weak labels that the model finds possible, and elsewhere its own surer answers.
+    """The rules' concepts, and elsewhere the model's own surer answers, which keep it from drifting.
 
-    Rules know the log's wording better than the model does, but not what kind a thing is.
+    Rules know from the log which words are heads and which spans titles list. The model knows better what
+    is a question, and how to spell and order words.
     """
     answers = mined.loc[weak.index]
-    possible = [
-        kind != "none" != model_kind and (loose_form(phrase) == loose_form(best) or f'"{phrase}"' in others)
-        for kind, phrase, model_kind, best, others in zip(
-            weak.kind, weak.phrase, answers.kind, answers.phrase, answers.runners_up, strict=True
-        )
-    ]
-    taught = weak[possible].assign(kind=answers.kind)
-    trusted = mined.loc[mined.score >= TRUSTED, ["kind", "phrase"]]
-    return pd.concat([trusted, taught.drop(trusted.index, errors="ignore")]).sort_index()
+    is_question = (answers.kind == "none") & (answers.score > 0.5)
+    is_concept = answers.kind == "concept"
+    rules_phrase = np.where(weak.source == "listed", ~is_concept | (answers.score < SURE), ~is_concept)
+    taught = weak.assign(phrase=weak.phrase.where(rules_phrase, answers.phrase))
+    taught = taught[(weak.kind == "concept") & ~is_question & (is_concept | (weak.source != "aligned"))]
+    trusted = mined[mined.score >= np.where(mined.kind == "concept", TRUSTED / 2, TRUSTED)].drop(
+        taught.index, errors="ignore"
+    )
+    return pd.concat([taught, trusted])[["kind", "phrase"]].sort_index()
 
 
 def _from_log(
@@ -88,7 +115,7 @@ def _from_log(
     labels = weak_labels(corpus, log.category, Context.of(corpus, patterns, remembered))
     if start:
         labels = _reconciled(labels, mine_groups(log, analyzer, settings, start))
-    teacher = Teacher(analyzer, patterns, remembered + count_titles(corpus).at_least(2))
+    teacher = Teacher(analyzer, patterns, remembered + count_titles(corpus))
     return teacher, log.join(labels, how="inner")[COLUMNS]
 
 

@@ -36,6 +36,9 @@ class Counts:
         values = np.bincount(where, np.concatenate([self.values, other.values]), len(keys))
         return Counts(self.title_words + other.title_words, keys, values.astype(np.int32))
 
+    def __neg__(self) -> "Counts":
+        return Counts(Counter({word: -n for word, n in self.title_words.items()}), self.keys, -self.values)
+
     def at_least(self, count: int) -> "Counts":
         words = Counter({word: n for word, n in self.title_words.items() if n >= count})
         return Counts(words, self.keys[self.values >= count], self.values[self.values >= count])

@@ -16,7 +16,7 @@ from giant.phrases.shortlist import PAIR_LEVELS
 from giant.text.analysis import TAGS
 from giant.text.stopwords import STOP_WORDS
 
-MEASURES = 51
+MEASURES = 53
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,8 @@ def _in_texts(proposals: Proposals, phrases: list[str], context: Context) -> tup
     """Where the query and the titles hold each phrase: measures, and hashes of what stands around it."""
     graph, suffixes = proposals.graph, tuple(map(squeeze, context.patterns.suffixes))
     queries = [f"\n{squeeze(query)}\n" for query in graph.lead_texts]
-    rows, around = [], []
+    rows = []
+    around: list[str] = []
     for phrase, group in zip(phrases, proposals.group.tolist(), strict=True):
         query, titles = queries[group], graph.squeezed_titles[group]
         before, held, after = query.partition(phrase)
@@ -111,6 +112,7 @@ def _measures(
         np.where(real, logits[nodes], 8).min(1).clip(-8, 8) / 4,
         *proposals.sources.T,
         lengths / 4,
+        graph.corpus.headlines[graph.groups][proposals.group],
         np.bincount(candidate, lost, size),
         ((rising[:, 1:] == rising[:, :-1]) & (rising[:, 1:] < WORDS)).sum(1),  # two spellings of one word
         (real & (anchors == WORDS) & content[nodes]).sum(1),

@@ -72,7 +72,7 @@ class Exam:
         evidence = gather_evidence(proposals, lesson.context)
         right = torch.zeros(len(lesson.kinds), 2 + int(evidence.place.max()), dtype=torch.bool)
         right[evidence.group, 1 + evidence.place] = torch.as_tensor(
-            right_candidates(proposals, lesson.phrases)
+            right_candidates(proposals, [KINDS[kind] for kind in lesson.kinds], lesson.phrases)
         )
         right[:, 0] = ~right.any(1)
         return cls(evidence, right, lesson.kinds.cpu())

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ from giant.phrases.model import PhraseModel
 from giant.phrases.node_features import NodeInputs, node_inputs
 from giant.phrases.patterns import Wording
 from giant.phrases.proposals import Proposals, propose
+from giant.phrases.scoring import loose_form
 from giant.phrases.settings import PhraseSettings
 from giant.phrases.spans import Spans, find_spans
 from giant.phrases.surface import write_phrases
@@ -50,7 +52,7 @@ def _packed(values: np.ndarray, starts: np.ndarray) -> list[bytes]:
     return [whole[start:end] for start, end in pairwise(ends)]
 
 
-def _word_graphs(proposals: Proposals, winners: np.ndarray) -> dict[str, list]:
+def _word_graphs(proposals: Proposals, winners: np.ndarray) -> dict[str, Any]:
     """The columns that `WordGraph` reads."""
     graph, tours = proposals.graph, proposals.nodes[winners]
     local = np.arange(len(graph)) - graph.starts[graph.group]
@@ -65,35 +67,34 @@ def _word_graphs(proposals: Proposals, winners: np.ndarray) -> dict[str, list]:
     }
 
 
+def _answer(kind: str, nothing: float, ranked: list[tuple[str, float]]) -> tuple[str, str, float, str]:
+    """kind, phrase, score and runners-up. Other spellings of the best phrase add to its score."""
+    phrase, score = ranked[0]
+    key = loose_form(phrase) if len(ranked) > 1 else ""
+    others = [(other, round(chance, 3)) for other, chance in ranked[1:] if loose_form(other) != key]
+    score = round(min(sum(chance for _, chance in ranked) - sum(chance for _, chance in others), 1), 3)
+    # An event has many right wordings, so a low score is no sign that there is none.
+    if nothing > 0.5 or (score < UNCLEAR and kind != "event"):
+        kind, phrase, score, others = "none", "", round(nothing, 3), [(phrase, score), *others]
+    return kind, phrase, score, json.dumps(others, ensure_ascii=False) if others else "[]"
+
+
 def decide(proposals: Proposals, chances: np.ndarray, kinds: np.ndarray) -> pd.DataFrame:
     """Each group's likeliest kind and phrase, given the chance of each candidate and of each kind."""
-    # A group is `none` only if that is likelier than that it names something.
-    kind = np.where(kinds[:, 0] > 0.5, 0, 1 + kinds[:, 1:].argmax(1))
     scores = (chances * kinds[:, 1:].max(1)[proposals.group]).astype(np.float64).round(3)
     rank = ranks(proposals.group, chances)
-    # An event has many right wordings, so a low score is no sign that there is none.
-    kind[(scores[rank == 0] < UNCLEAR) & (kind != KINDS.index("event"))] = 0
     shown = np.flatnonzero((rank == 0) | ((rank <= RUNNERS_UP) & (scores >= 0.02)))
     shown = shown[np.lexsort((rank[shown], proposals.group[shown]))]
-    ranked: list[list[tuple[str, float]]] = [[] for _ in kind]
-    for group, phrase, score in zip(
-        proposals.group[shown].tolist(),
-        write_phrases(proposals, shown.tolist()),
-        scores[shown].tolist(),
-        strict=True,
-    ):
-        ranked[group].append((phrase, score))
-    nothing = kinds[:, 0].astype(np.float64).round(3).tolist()
-    chosen = [
-        some.pop(0) if k else ("", chance) for some, k, chance in zip(ranked, kind, nothing, strict=True)
-    ]
-    columns = {
-        "kind": np.array(KINDS, object)[kind],
-        "phrase": [phrase for phrase, _ in chosen],
-        "score": [score for _, score in chosen],
-        "runners_up": [json.dumps(some, ensure_ascii=False) if some else "[]" for some in ranked],
-        **_word_graphs(proposals, np.flatnonzero(rank == 0)),
-    }
+    phrases = list(zip(write_phrases(proposals, shown.tolist()), scores[shown].tolist(), strict=True))
+    starts = np.flatnonzero(np.append(rank[shown], 0) == 0).tolist()
+    answers = map(
+        _answer,
+        np.array(KINDS[1:])[kinds[:, 1:].argmax(1)].tolist(),
+        kinds[:, 0].tolist(),
+        [phrases[start:end] for start, end in pairwise(starts)],
+    )
+    columns = dict(zip(("kind", "phrase", "score", "runners_up"), zip(*answers, strict=True), strict=True))
+    columns |= _word_graphs(proposals, np.flatnonzero(rank == 0))
     return pd.DataFrame(columns, index=proposals.graph.groups, dtype=object)
 
 

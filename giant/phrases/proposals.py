@@ -10,6 +10,7 @@ from giant.learning.arrays import places, ranks
 from giant.phrases.context import Context
 from giant.phrases.interaction import Interaction
 from giant.phrases.node_features import NodeInputs
+from giant.phrases.occurrences import WORDS
 from giant.phrases.ordering import link_costs, shortest_tours
 from giant.phrases.rgcn import RGCN
 from giant.phrases.shortlist import Shortlist
@@ -19,7 +20,7 @@ SETS = 8  # word sets for a group, at most
 DOUBTED = 6  # they differ in the words that the network is least sure of
 UNLIKELY = 5.0  # and are at most e^5 times less likely than the best
 LONGEST = 24  # words in a set
-SOURCES = ("best set", "other set", "core", "respelt", "aligned")
+SOURCES = ("best set", "other set", "core", "respelt", "aligned", "clause")
 
 _FLIPS = (np.arange(1 << DOUBTED)[:, None] >> np.arange(DOUBTED) & 1).astype(bool)
 
@@ -55,12 +56,26 @@ def _word_sets(graph: Interaction, logits: np.ndarray) -> tuple[np.ndarray, np.n
     return best, group, np.where(_FLIPS[cheapest[group, choice]], doubted[group], -1)
 
 
+def _clauses(graph: Interaction, logits: np.ndarray) -> np.ndarray:
+    """In each headline, the stretch with the greatest sum of log-odds: an event's phrase is often one."""
+    found = graph.found
+    clause = graph.corpus.headlines[graph.groups][found.group] & (found.gap >= 0)
+    row, position = np.unique(found.text[clause], return_inverse=True)[1], found.position[clause]
+    sums = np.zeros((row.max(initial=-1) + 1, WORDS + 1))
+    sums[row, position + 1] = logits[graph.node[clause]].clip(-4, 4)
+    sums = sums.cumsum(1)
+    end = (sums - np.minimum.accumulate(sums, 1)).argmax(1)
+    start = np.where(np.arange(WORDS + 1) <= end[:, None], sums, np.inf).argmin(1)
+    clause[clause] = (start[row] <= position) & (position < end[row])
+    return clause
+
+
 def _span_orders(shortlist: Shortlist, span: np.ndarray, width: int) -> tuple[np.ndarray, np.ndarray]:
     graph = shortlist.graph
-    groups, row = np.unique(graph.found.group[span], return_inverse=True)
-    orders = np.zeros((len(groups), width), np.int64)
+    _, first, row = np.unique(graph.found.text[span], return_index=True, return_inverse=True)
+    orders = np.zeros((len(first), width), np.int64)
     orders[row, places(row)] = shortlist.place[graph.node[span]]
-    return groups, orders
+    return graph.found.group[span][first], orders
 
 
 def _members(orders: np.ndarray, width: int) -> np.ndarray:
@@ -91,7 +106,7 @@ def propose(
     reading = network(inputs)
     logits = reading.words.cpu().numpy()
     best, group, flipped = _word_sets(graph, logits)
-    fixed = (spans.core, spans.respelt, spans.aligned)
+    fixed = (spans.core, spans.respelt, spans.aligned, _clauses(graph, logits))
     listed = np.concatenate([np.flatnonzero(best), flipped[flipped >= 0], graph.node[np.any(fixed, 0)]])
     shortlist = Shortlist(graph, np.unique(listed))
     width, pair_levels = shortlist.nodes.shape[1], shortlist.pair_levels(context.counts)
@@ -101,12 +116,13 @@ def propose(
     members = (best[shortlist.nodes] & (shortlist.nodes >= 0))[group]
     members ^= _members(np.where(flipped >= 0, shortlist.place[flipped], 0), width)
     members[:, 0] = True
-    group, source, members = (a[members[:, 1:].any(1)] for a in (group, (flipped >= 0).any(1), members))
+    worded = members[:, 1:].any(1)
+    group, members, source = group[worded], members[worded], flipped[worded].max(1) >= 0
     if tours:
         ordered = shortest_tours(link_costs(successors[group], members), members)
     else:
         ordered = np.sort(np.where(members, (np.arange(width) - 1) % width, width - 1), 1) + 1
-    length = 1 + max(width, *(np.bincount(graph.found.group[span]).max(initial=0) for span in fixed))
+    length = 1 + max(width, *(np.bincount(graph.found.text[span]).max(initial=0) for span in fixed))
     parts = [(group, np.pad(ordered % width, ((0, 0), (0, length - width))))]
     parts += [_span_orders(shortlist, span, length) for span in fixed]
     source = np.concatenate([source, *(np.full(len(part[0]), n) for n, part in enumerate(parts[1:], 2))])

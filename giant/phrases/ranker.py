@@ -8,10 +8,10 @@ from giant.learning.embedding import FrequentEmbedding
 from giant.phrases.evidence import MEASURES, Evidence
 from giant.phrases.groups import KINDS
 
-WIDTH = 64
+WIDTH = 96
 CLUE_WIDTH = 8
 CLUE_DROPOUT = 0.4
-CLUE_SCALE = 0.2
+CLUE_SCALE = 0.1
 
 
 class Ranker(nn.Module):

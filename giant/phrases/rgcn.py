@@ -15,11 +15,11 @@ from giant.phrases.node_features import FEATURES, LEVELS, NodeInputs
 from giant.phrases.shortlist import PAIR_FEATURES, PAIR_LEVELS
 
 WIDTH = 64
-LAYERS = 3
+LAYERS = 2
 WORD_WIDTH = 16
 WORD_DROPOUT = 0.3
-WORD_SCALE = 0.3
-DROPOUT = 0.2
+WORD_SCALE = 0.2
+DROPOUT = 0.25
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,8 @@ def _f1(hits: float, ours: float, theirs: float) -> float:
     return 2 * hits / (ours + theirs) if hits else 0.0
 
 
-def _overlap(ours: str, theirs: str) -> float:
+def overlap(ours: str, theirs: str) -> float:
+    """F1 between the characters of two Chinese phrases, or the words of two English ones."""
     a, b = (
         Counter(exact_form(text) if is_chinese(theirs) else text.lower().split()) for text in (ours, theirs)
     )
@@ -44,7 +45,7 @@ def score_phrases(mined: pd.DataFrame, gold: pd.DataFrame) -> dict[str, float | 
     pairs = list(zip(mined.phrase, gold.phrase, gold.kind, strict=True))
     hits, concepts = right(mined, gold), gold.kind.eq("concept").to_numpy()
     exact = [exact_form(ours) == exact_form(theirs) for ours, theirs, kind in pairs if kind != "none"]
-    events = [_overlap(ours, theirs) for ours, theirs, kind in pairs if kind == "event"]
+    events = [overlap(ours, theirs) for ours, theirs, kind in pairs if kind == "event"]
     scores = {
         "exact_match": np.mean(exact) if exact else None,
         "concept_f1": _f1(hits[concepts].sum(), mined.kind.eq("concept").sum(), concepts.sum())

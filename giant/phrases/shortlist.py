@@ -44,10 +44,11 @@ class Shortlist:
         listed = np.flatnonzero(self.place[self.graph.node])
         place, text, group = self.place[self.graph.node[listed]], found.text[listed], found.group[listed]
         side = (found.role[listed] >= TITLE).astype(np.int64)
+        terminal = np.zeros_like(place)
         from_start = listed + 1 - np.searchsorted(found.text, text)
         to_end = np.searchsorted(found.text, text, "right") - listed
-        np.minimum.at(distances, (side, group, 0, place), from_start.astype(np.int8))
-        np.minimum.at(distances, (side, group, place, 0), to_end.astype(np.int8))
+        np.minimum.at(distances, (side, group, terminal, place), from_start.astype(np.int8))
+        np.minimum.at(distances, (side, group, place, terminal), to_end.astype(np.int8))
         for skip in range(1, FAR):
             a = np.flatnonzero(text[skip:] == text[:-skip])
             steps = (listed[a + skip] - listed[a]).astype(np.int8)

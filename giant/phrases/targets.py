@@ -6,11 +6,12 @@ import numpy as np
 
 from giant.phrases.interaction import Interaction
 from giant.phrases.proposals import Proposals
-from giant.phrases.scoring import loose_form
+from giant.phrases.scoring import loose_form, overlap
 from giant.text.keys import singular
 from giant.text.normalize import normalize
-from giant.text.words import split_words
+from giant.text.words import join_words, split_words
 
+CLOSE = 0.75
 TRIES = 2000  # the search for a cover gives up after this many steps
 
 
@@ -54,14 +55,23 @@ def phrase_nodes(graph: Interaction, group: int, phrase: str) -> list[int]:
     return [start + place for place in found or []]
 
 
-def right_candidates(proposals: Proposals, phrases: Sequence[str]) -> np.ndarray:
-    """Whether each candidate is its group's phrase: word for word if one is, else by the key."""
+def _grade(words: list[str], wanted: list[str], kind: str) -> float:
+    ours, theirs = join_words(words), join_words(wanted)
+    if kind == "event":
+        return closeness if (closeness := overlap(ours, theirs)) >= CLOSE else 0
+    return 2 if ours == theirs else loose_form(ours) == loose_form(theirs)
+
+
+def right_candidates(proposals: Proposals, kinds: Sequence[str], phrases: Sequence[str]) -> np.ndarray:
+    """Whether each candidate is its group's phrase: word for word if one is, else by the key.
+
+    An event has many good wordings, so there the closest counts, if it is close.
+    """
     wanted = [split_words(normalize(phrase)) for phrase in phrases]
-    grade = np.zeros(len(proposals.group), np.int64)
-    for candidate, (group, words) in enumerate(zip(proposals.group.tolist(), proposals.words, strict=True)):
-        ours, theirs = " ".join(words), " ".join(wanted[group])
-        if ours == theirs or (not ours.isascii() and "".join(words) == "".join(wanted[group])):
-            grade[candidate] = 2
-        else:
-            grade[candidate] = loose_form(ours) == loose_form(theirs)
+    grade = np.array(
+        [
+            _grade(words, wanted[group], kinds[group])
+            for group, words in zip(proposals.group.tolist(), proposals.words, strict=True)
+        ]
+    )
     return (grade > 0) & (grade == np.maximum.reduceat(grade, proposals.starts[:-1])[proposals.group])

@@ -1,6 +1,6 @@
 """Training a phrase model on labelled groups."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,7 +12,7 @@ from giant.learning.graphs import graph_device
 from giant.learning.training import fit
 from giant.phrases.context import Context
 from giant.phrases.corpus import analyse
-from giant.phrases.counts import Counts
+from giant.phrases.counts import Counts, count_titles
 from giant.phrases.drills import drills, with_variants
 from giant.phrases.lessons import Exam, Lesson
 from giant.phrases.model import PhraseModel
@@ -22,13 +22,15 @@ from giant.phrases.rgcn import RGCN
 from giant.text.analysis import Analyzer
 
 BATCH = 64
-EPOCHS = 6
+EPOCHS = 7
 STEPS = 600  # few labels get more epochs, towards this many steps
-FOLDS = 4
+FOLDS = 3
 WORD_BATCHES = 8  # a feature gets a vector of its own when this many batches have it
-CLUE_BATCHES = 15
+CLUE_BATCHES = 25
 QUERY_CLUE_BATCHES = 2
-LOG_SHARES = (0.02, 0.06, 0.15, 0.3)  # where shuffled groups are cut into logs of different sizes
+REMEMBERED = 2  # a model remembers what its titles had this often
+STRANGE_SHARE = 0.15
+LOG_SHARES = (0.03, 0.15, 0.18, 0.25, 0.45)  # where shuffled groups are cut into logs of different sizes
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,11 @@ class Course:
 class Teacher:
     analyzer: Analyzer
     patterns: Patterns
-    remembered: Counts
+    title_counts: Counts  # of the logs that the labelled groups come from
+
+    @property
+    def remembered(self) -> Counts:
+        return self.title_counts.at_least(REMEMBERED)
 
     def _lessons(self, labels: pd.DataFrame) -> list[Lesson]:
         """Batches whose log-wide counts come from logs of many sizes, as they will in use."""
@@ -54,7 +60,11 @@ class Teacher:
         for start, end in pairwise(cuts):
             log = labels.iloc[start:end]
             corpus = analyse(log, self.analyzer, Wording((), ()))
-            context = Context.of(corpus, self.patterns, self.remembered)
+            # In use, a model has never seen the titles that it reads, and at times nothing of their domain.
+            others = (self.title_counts + -count_titles(corpus)).at_least(REMEMBERED)
+            context = Context.of(
+                corpus, self.patterns, others if end > STRANGE_SHARE * len(labels) else Counts()
+            )
             groups = np.flatnonzero(corpus.tokens.lengths[corpus.leads])
             lessons += [
                 Lesson(corpus, groups[n : n + size], log, context) for n in range(0, len(groups), size)
@@ -64,14 +74,14 @@ class Teacher:
     def course(self, labels: pd.DataFrame) -> Course:
         return Course(self._lessons(labels), self._lessons(drills(labels)))
 
-    def folds(self, labels: pd.DataFrame) -> list[Course]:
+    def folds(self, labels: pd.DataFrame, count: int) -> list[Course]:
         shuffled = labels.sample(frac=1, random_state=0)
-        return [self.course(shuffled.iloc[fold::FOLDS]) for fold in range(FOLDS)]
+        return [self.course(shuffled.iloc[fold::count]) for fold in range(count)]
 
     def train(self, labels: pd.DataFrame) -> PhraseModel:
         """A model from nothing but these groups (queries, titles, kind, phrase)."""
-        folds = self.folds(labels)
-        ranker = new_ranker(cross_examine(folds))
+        folds = self.folds(labels, FOLDS)
+        ranker = new_ranker(cross_examine(folds, new_network))
         return PhraseModel(new_network(folds, "R-GCN"), ranker, self.patterns, self.remembered)
 
 
@@ -92,11 +102,11 @@ def new_network(courses: Sequence[Course], name: str) -> RGCN:
     return teach(RGCN(), courses, _epochs(EPOCHS, sum(len(course.lessons) for course in courses)), 7e-3, name)
 
 
-def cross_examine(folds: list[Course]) -> list[Exam]:
+def cross_examine(folds: list[Course], network_on: Callable[[Sequence[Course], str], RGCN]) -> list[Exam]:
     """An R-GCN is too sure of the groups that it learned from, so the ranker learns from others' proposals."""
     exams = []
     for n, fold in enumerate(folds):
-        network = new_network(folds[:n] + folds[n + 1 :], f"cross-validation {n + 1} of {len(folds)}")
+        network = network_on(folds[:n] + folds[n + 1 :], f"cross-validation {n + 1} of {len(folds)}")
         exams += [Exam.of(lesson, network) for lesson in fold.lessons]
     return exams
 
@@ -112,12 +122,15 @@ def calibrate(ranker: Ranker, exams: Sequence[Exam]) -> None:
     ranker.temperatures *= choices[torch.tensor(losses).sum(1).argmin(0)]
 
 
+def teach_ranker(ranker: Ranker, exams: Sequence[Exam], epochs: int, rate: float) -> None:
+    ranker.clues.admit_frequent([exam.evidence.clues for exam in exams], CLUE_BATCHES)
+    ranker.query_clues.admit_frequent([exam.evidence.query_clues for exam in exams], QUERY_CLUE_BATCHES)
+    fit(ranker, exams, lambda exam: exam.loss(ranker), epochs=epochs, rate=rate, decay=0.1, name="ranker")
+
+
 def new_ranker(exams: Sequence[Exam]) -> Ranker:
     torch.manual_seed(0)
     ranker, taught = Ranker(), [exam for n, exam in enumerate(exams) if n % 16]
-    ranker.clues.admit_frequent([exam.evidence.clues for exam in taught], CLUE_BATCHES)
-    ranker.query_clues.admit_frequent([exam.evidence.query_clues for exam in taught], QUERY_CLUE_BATCHES)
-    epochs = _epochs(5, len(taught))
-    fit(ranker, taught, lambda exam: exam.loss(ranker), epochs=epochs, rate=4e-3, decay=0.1, name="ranker")
+    teach_ranker(ranker, taught, _epochs(EPOCHS, len(taught)), 4e-3)
     calibrate(ranker, exams[::16])
     return ranker

@@ -14,7 +14,9 @@ from giant.text.analysis import TAGS
 from giant.text.stopwords import ASKING_WORDS, STOP_WORDS
 from giant.text.words import join_words
 
-SURE, UNSURE = 0.5, 0.1  # between these a group gets no label
+SURE = 0.5
+HEAD_QUERIES = 4  # a kind of thing ends several queries; a name ends only its own
+_ASKS = ASKING_WORDS | {"吗", "么", "呢"}
 
 
 def _span_table(graph: Interaction, span: np.ndarray, source: str) -> pd.DataFrame:
@@ -51,7 +53,7 @@ def _features(candidates: pd.DataFrame, purity: pd.Series, context: Context) -> 
         [tags[-1] in ("NOUN", "PROPN") for tags in candidates.tags],
         [some[0] in STOP_WORDS for some in words],
         [some[-1] in STOP_WORDS for some in words],
-        [not ASKING_WORDS.isdisjoint(some) for some in words],
+        [not _ASKS.isdisjoint(some) for some in words],
         [min(map(context.speller.commonness, some)) / 4 for some in words],
         purity.reindex([some[-1] for some in words], fill_value=0),
     ]
@@ -69,10 +71,10 @@ def _judge(candidates: pd.DataFrame, categories: pd.Series, context: Context) ->
     """The discriminator learns where the query and a title agree, against the same queries cut off."""
     cores = candidates[candidates.source == "core"]
     agreed = cores.merge(candidates.loc[candidates.source.isin(["aligned", "listed"]), ["group", "words"]])
-    agreed = agreed[[ASKING_WORDS.isdisjoint(words) for words in agreed.words]]
+    agreed = agreed[[_ASKS.isdisjoint(words) for words in agreed.words]]
     longer = cores[cores.words.map(len) > 1]
     cut_off = longer.assign(words=longer.words.str[:-1], tags=longer.tags.str[:-1])
-    questions = cores[[not ASKING_WORDS.isdisjoint(words) for words in cores.words]]
+    questions = cores[[not _ASKS.isdisjoint(words) for words in cores.words]]
     examples, purity = pd.concat([agreed, cut_off, questions]), _purity(cores, categories)
     features = _features(examples, purity, context)
     features[: len(agreed), 1] = np.log(
@@ -83,25 +85,22 @@ def _judge(candidates: pd.DataFrame, categories: pd.Series, context: Context) ->
 
 
 def weak_labels(corpus: Corpus, categories: pd.Series, context: Context) -> pd.DataFrame:
-    """kind and phrase, indexed by group, for the groups that can be labelled. `categories` has one a group."""
+    """kind, phrase and its source, indexed by the groups that can be labelled. `categories` has one a group."""
     candidates = _candidates(corpus, context)
     candidates["chance"] = _judge(candidates, categories, context)
     content = candidates.words.map(lambda words: len(set(words) - STOP_WORDS))
-    wanted = content[candidates.source == "core"].set_axis(candidates.group[candidates.source == "core"])
-    lacking = candidates.group.map(wanted) - content
+    is_core = candidates.source == "core"
+    wanted = candidates.group.map(content[is_core].set_axis(candidates.group[is_core]))
     # A title's span stands in for the query only if it keeps the query's restrictions and adds none.
-    fits = np.select(
-        [candidates.source == "aligned", candidates.source == "listed"],
-        [lacking == 0, (lacking.abs() <= 1) & (content > 1)],
-        True,
-    )
+    fits = (content == wanted) | ~candidates.source.isin(["aligned", "listed"])
     preference = candidates.source.map({"core": 0, "aligned": 0.05, "respelt": 0.2, "listed": 0.5})
     ranked = candidates[fits].assign(merit=candidates.chance + preference).sort_values("merit", kind="stable")
     best = ranked.groupby("group").last()
-    asks = ~best.words.map(ASKING_WORDS.isdisjoint).astype(bool)
+    asks = ~best.words.map(_ASKS.isdisjoint).astype(bool) & (best.source != "listed")
     named = best.tags.map(lambda tags: set(tags) == {"PROPN"}).astype(bool) & (best.source != "listed")
-    kind = np.select(
-        [asks | (best.chance < UNSURE), named, best.chance > SURE], ["none", "entity", "concept"], ""
-    )
-    labels = pd.DataFrame({"kind": kind, "phrase": best.words.map(join_words).where(kind != "none", "")})
-    return labels[labels.kind != ""]
+    last = hashes(words[-1] for words in best.words)
+    has_head = context.counts[mix(last, ENDS_QUERY)] >= HEAD_QUERIES
+    concept = (best.source == "listed") | (has_head & (best.chance > SURE))
+    kind = np.select([asks, concept, named], ["none", "concept", "entity"], "")
+    labels = best.assign(kind=kind, phrase=best.words.map(join_words).where(kind != "none", ""))
+    return labels.loc[kind != "", ["kind", "phrase", "source"]]

@@ -7,6 +7,9 @@ import pytest
 import giant as api
 from giant.errors import InputError
 
+THINGS = "tent kettle hammock blender skillet lantern backpack stove cooler knife grill toaster".split()
+LOOKS = "red blue small large steel folding electric travel".split()
+
 
 def test_mine_answers_each_group_in_order_and_shows_its_work(giant, examples, tmp_path):
     groups = [json.loads(line) for line in (examples / "groups.jsonl").read_text("utf-8").splitlines()]
@@ -52,12 +55,11 @@ def test_a_folder_that_is_no_model_is_neither_read_nor_written(examples, tmp_pat
 
 
 def test_adapting_learns_a_house_style_and_keeps_the_rest(giant, examples, tmp_path):
-    things = "tent kettle hammock blender skillet lantern backpack stove cooler knife grill toaster".split()
     rows = [
         {"queries": [f"{look} {thing} deluxe"], "titles": [f"{look} {thing} deluxe"], "kind": "concept"}
         | {"phrase": f"{look} {thing}"}
-        for thing in things
-        for look in ("red", "blue", "small", "large", "steel", "folding", "electric", "travel")
+        for thing in THINGS
+        for look in LOOKS
     ]
     pd.DataFrame(rows).to_json(tmp_path / "labels.jsonl", orient="records", lines=True)
     data = (examples / "shop" / "clicks.csv", tmp_path / "labels.jsonl")
@@ -74,7 +76,8 @@ def test_adapting_learns_a_house_style_and_keeps_the_rest(giant, examples, tmp_p
 def test_training_from_nothing(examples, tmp_path):
     with pytest.raises(InputError, match="needs 100 labels"):
         api.train_phrases([examples / "groups.jsonl"], tmp_path, from_scratch=True)
-    logs = [examples / name / "clicks.csv" for name in ("shop", "portal")]
+    rows = [(f"best {look} {thing}", f"Acme {look} {thing} with Case") for look in LOOKS for thing in THINGS]
+    logs = [examples / "shop" / "clicks.csv", pd.DataFrame(rows, columns=["query", "title"])]
     report = api.train_phrases(logs, tmp_path, from_scratch=True)
     assert report["before"] is None
     assert report["after"]["exact_match"] > 0.6

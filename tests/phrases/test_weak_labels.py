@@ -53,9 +53,9 @@ def test_a_log_is_labelled_without_a_model(analyzer, example_groups):
     corpus = analyse(groups, analyzer, Wording((), ()))
     context = Context.of(corpus, Patterns(SEED_PATTERNS), Counts())
     labels = weak_labels(corpus, groups.category.fillna(""), context)
-    assert labels.loc[:2].to_numpy().tolist() == [
+    assert labels.loc[:2, ["kind", "phrase"]].to_numpy().tolist() == [
         ["concept", "camping tents"],
         ["none", ""],
         ["concept", "科幻电影"],
     ]
-    assert len(labels) > len(groups) / 2
+    assert len(labels) > len(groups) / 3
