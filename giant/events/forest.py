@@ -15,6 +15,7 @@ from giant.ontology.view import Json, NotFound
 
 FOREST = "forest.sqlite"
 HALF_LIFE = 86_400  # seconds in which an article's part in its event's heat halves
+UNDATED = -2_208_988_800  # 1900: an event with no date is colder than any other
 _KIND = Kind("forest", int.from_bytes(b"GIAF", "big"), 1)
 # Times are Unix seconds. An event's `warmth` is log2 of the sum of 2^(time / HALF_LIFE) over its articles:
 # it orders events by heat at any moment, so it can be indexed. `seen` is when its latest article came.
@@ -62,7 +63,7 @@ def _iso(seconds: int | None) -> str | None:
 
 
 def _events(database: sqlite3.Connection, clause: str, values: tuple[Any, ...], most: int) -> list[Json]:
-    (clock,) = database.execute("SELECT coalesce(clock, 0) FROM head").fetchone()
+    (clock,) = database.execute("SELECT coalesce(clock, ?) FROM head", [UNDATED]).fetchone()
     cursor = database.execute(_EVENTS + clause, values)
     events = [dict(zip((column[0] for column in cursor.description), row, strict=True)) for row in cursor]
     query = "SELECT id, time, headline FROM articles WHERE event = ? ORDER BY time IS NULL, time, id LIMIT ?"

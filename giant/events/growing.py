@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from giant.events.clustering import assign, event_vectors
-from giant.events.forest import HALF_LIFE, growing
+from giant.events.forest import HALF_LIFE, UNDATED, growing
 from giant.events.naming import central, headline, name_events, story_label
 from giant.events.settings import EventSettings
 from giant.events.terms import count_terms
@@ -75,9 +75,9 @@ def _insert(database: sqlite3.Connection, new: pd.DataFrame) -> None:
 
 
 def _time_and_warmth(times: list[int], size: int) -> tuple[int | None, float]:
-    """Undated articles count as much as the event's others do. An event with no date counts as from 1970."""
+    """Undated articles count as much as the event's others do."""
     if not times:
-        return None, float(np.log2(size))
+        return None, UNDATED / HALF_LIFE + float(np.log2(size))
     start = next(time for time in times if time >= times[len(times) // 2] - STRAY_DAYS * DAY)
     return start, float(np.logaddexp2.reduce(np.array(times) / HALF_LIFE) + np.log2(size / len(times)))
 

@@ -44,9 +44,24 @@ def _is_common(name: str, articles: list[Json]) -> bool:
 
 
 def _new_entities(elements: pd.DataFrame, known: list[str], analyzer: Analyzer) -> pd.DataFrame:
-    """Names that have no node. One that holds another name ("obama aide") needs several events to count."""
-    elements = elements[~elements["key"].isin(elements["key"][elements["common"].astype(bool)])]
-    new = elements.assign(uses=elements.groupby("key")["key"].transform("size")).drop_duplicates("key")
+    """Names that have no node, and more than one article to speak for them.
+
+    One that holds another name ("obama aide") needs several events.
+    """
+    rows = list(zip(elements["name"], elements["extra"], strict=True))
+    elements = elements.assign(
+        source=["news" if "story" in extra else "log" for _, extra in rows],
+        common=[_is_common(name, extra.get("articles", [])) for name, extra in rows],
+        lone=[extra.get("article_count") == 1 for _, extra in rows],
+    )
+    new = elements.groupby("key", sort=False).agg(
+        name=("name", "first"),
+        source=("source", "first"),
+        uses=("node", "nunique"),
+        common=("common", "any"),
+        lone=("lone", "all"),
+    )
+    new = new[~new["common"] & (~new["lone"] | (new["uses"] > 1))]
     new = new.loc[_are_names(new["name"].tolist(), analyzer)].reset_index(drop=True)
     names = new["name"].tolist()
     inside = Linker([*names, *known]).every(tokenize(names))
@@ -61,17 +76,11 @@ def add_involved(draft: Draft, analyzer: Analyzer) -> tuple[Draft, pd.DataFrame]
     """
     events = draft.nodes[(draft.nodes["kind"] == "event") & (draft.nodes["source"] != "seed")]
     found = [
-        (
-            event,
-            name,
-            phrase_key(name),
-            "news" if "story" in extra else "log",
-            _is_common(name, extra.get("articles", [])),
-        )
+        (event, name, phrase_key(name), extra)
         for event, extra in events["extra"].map(json.loads).items()
         for name in filter(None, [*extra["entities"], extra["location"]])
     ]
-    elements = pd.DataFrame(found, columns=["node", "name", "key", "source", "common"])
+    elements = pd.DataFrame(found, columns=["node", "name", "key", "extra"])
     known = nodes_by_key(draft, np.flatnonzero(~draft.nodes["kind"].isin(["event", "topic"])))
     elements["target"] = elements["key"].map(known)
     names = names_of(draft, np.flatnonzero(draft.nodes["kind"] == "entity"))

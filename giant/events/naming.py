@@ -19,9 +19,10 @@ from giant.text.stopwords import STOP_WORDS
 from giant.text.words import join_words, split_words
 
 COMPARED = 60  # headlines of one event
-LEAST_SCORE = 0.1
+LEAST_SCORE = 0.2
 LEAST_WORDS, OPENING_WORDS, LABEL_WORDS = 3, 6, 6
-_CLAUSE_END = re.compile(rf"[;!?|_。(【]|[,:](?!\d{{2}})|(?<!\d)[,:]| [-—]+ |(?<=[{HAN}]) ")
+_CLAUSE_END = re.compile(rf"[;!?|_。(【】]|[,:](?!\d{{2}})|(?<!\d)[,:]| [-—]+ |(?<=[{HAN}]) ")
+_SITE_MARK = re.compile(rf"[|｜丨_]| [-–—－]+ |(?<=[{HAN}])-(?=[{HAN}]{{2,6}}(?:-|$))")
 _SENTENCE_END = re.compile(r"(?<=[。！？\n])|(?<=[a-z]{3}[.!?])\s")
 
 
@@ -30,9 +31,15 @@ def headline(title: str, text: str) -> str:
     return " ".join(unescape(title or _SENTENCE_END.split(text[:150].strip(), 1)[0]).split())
 
 
+def _without_site(headline: str) -> str:
+    """Crawled titles carry the names of the site and its section."""
+    parts = _SITE_MARK.split(headline)
+    return next((part for part in parts if _length(part) > LEAST_WORDS), max(parts, key=len)).strip()
+
+
 def central(headlines: Sequence[str]) -> list[str]:
     """As many distinct headlines as the miner reads, the one most like all the others first."""
-    some = [text for text in headlines[:COMPARED] if text]
+    some = [*filter(None, map(_without_site, headlines[:COMPARED]))]
     if len(some) > 2:
         likeness = process.cdist(some, some, scorer=fuzz.ratio, processor=str.lower).sum(1)
         some = [some[n] for n in np.argsort(-likeness, kind="stable")]
@@ -48,12 +55,33 @@ def name_events(titles: list[list[str]], analyzer: Analyzer, settings: PhraseSet
     mined = mine_groups(groups, analyzer, settings)
     # The articles are an event whatever the miner says, and an editor needs to read what happened.
     sure = (mined.kind == "event") & (mined.score >= LEAST_SCORE) & (mined.phrase.map(_length) >= LEAST_WORDS)
-    phrases = mined.phrase.where(sure, [opening(some[0]) if some else "" for some in titles])
+    phrases = [
+        _readable(phrase if is_sure else "", some) if some else ""
+        for phrase, is_sure, some in zip(mined.phrase, sure, titles, strict=True)
+    ]
     events = pd.DataFrame({"phrase": phrases, "titles": titles})
     elements = [
         json.dumps(row, ensure_ascii=False) for row in find_elements(events, analyzer).to_dict("records")
     ]
     return events.assign(score=mined.score.where(sure, 0.0), elements=elements)
+
+
+def _readable(phrase: str, titles: list[str]) -> str:
+    """In a lone headline the miner may stop in mid-clause, so the clauses that it mostly took stay whole."""
+    if len(titles) > 1 and phrase:
+        return phrase
+    text, chosen = normalize(titles[0]), set(split_words(phrase))
+    starts, ends = zip(
+        (0, 0), *(found.span() for found in _CLAUSE_END.finditer(text)), (len(text), 0), strict=True
+    )
+    taken = [
+        (start, end)
+        for start, end in zip(ends, starts[1:], strict=False)
+        if 2 * sum(word in chosen for word in split_words(text[start:end]))
+        > len(split_words(text[start:end]))
+    ]
+    whole = text[taken[0][0] : taken[-1][1]].strip() if taken else ""
+    return whole if _length(whole) >= LEAST_WORDS else opening(text)
 
 
 def _length(text: str) -> float:
@@ -80,7 +108,7 @@ def _spans(headline: str) -> dict[tuple[str, ...], None]:
 
 def story_label(headlines: Sequence[str]) -> str:
     """The longest wording that many of the headlines share, with a second if it is short; or nothing."""
-    spans = [_spans(headline) for headline in headlines]
+    spans = [_spans(_without_site(headline)) for headline in headlines]
     uses = Counter(span for some in spans for span in some)
     shared = {span: join_words(span) for span, count in uses.items() if count >= max(2, len(headlines) / 5)}
     ranked = sorted(
@@ -92,4 +120,5 @@ def story_label(headlines: Sequence[str]) -> str:
         others = [span for span in ranked if not any(word in best or best in word for word in span)]
         both = (list(some) for some in spans if others and ranked[0] in some and others[0] in some)
         chosen = [span for span in next(both, chosen) if span in (*chosen, *others[:1])]
-    return " ".join(shared[span] for span in chosen)
+    parts = [shared[span] for span in chosen]
+    return ("" if any("".join(parts) in headline for headline in headlines) else " ").join(parts)

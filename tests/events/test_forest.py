@@ -89,6 +89,11 @@ def test_a_stream_without_dates_is_ranked_by_its_counts(news, tmp_path):
     assert heats == sorted((event["article_count"] for event in Forest(tmp_path).hot(None)), reverse=True)
 
 
+def test_an_undated_event_is_colder_than_one_from_before_1970(tmp_path):
+    add_articles(pd.DataFrame({"time": ["1950-01-01", ""], "title": ["Dam opens", "Gold rises"]}), tmp_path)
+    assert [event["heat"] for event in Forest(tmp_path).hot()] == [1, 0]
+
+
 @pytest.mark.parametrize(("time", "joins"), [("2024-05-14", True), ("2024-09-01", False)])
 def test_a_dormant_story_leaves_the_index(news, tmp_path, monkeypatch, time, joins):
     monkeypatch.setattr(growing, "ALWAYS_ACTIVE", 0)

@@ -46,6 +46,13 @@ def test_the_lead_is_the_headline_most_like_the_others():
     assert central(headlines) == ["Ford recalls vans", "Ford recalls vans in Ohio", "Five things to know"]
 
 
+def test_a_lone_headline_keeps_whole_clauses_and_loses_its_site():
+    clauses = ["岚驰汽车回应电池召回", "不会拿车主的安全做交易"]
+    titles = central(["：".join(clauses) + " - 某某财经网|汽车|电池"])
+    [phrase] = name_events([titles], load_analyzer(), PhraseSettings()).phrase
+    assert phrase in [*clauses, ":".join(clauses)]
+
+
 def test_an_event_is_never_named_by_a_bare_name():
     named = name_events(
         [["Voltessa"], ["汪峰定律虽迟但到！发新歌当天曝大瓜"], []], load_analyzer(), PhraseSettings()
@@ -70,7 +77,7 @@ def test_an_opening_says_something_and_no_more(headline, start):
 
 
 def test_a_story_is_labelled_by_what_its_headlines_share():
-    assert story_label(["土耳其发生地震", "土耳其地震已致百人遇难", "中国救援队赴土耳其"]) == "土耳其 地震"
+    assert story_label(["土耳其发生地震", "土耳其地震已致百人遇难", "中国救援队赴土耳其"]) == "土耳其地震"
     assert (
         story_label(["Mt Gox bitcoin exchange closes", "Hackers hit Mt Gox bitcoin exchange"])
         == "mt gox bitcoin exchange"
