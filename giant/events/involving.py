@@ -14,7 +14,7 @@ from giant.text.linker import Linker
 from giant.text.normalize import is_chinese, normalize
 from giant.text.words import tokenize
 
-SCORE = 0.7  # of what rests on the key element model alone: about its precision
+SCORE = 0.7  # of what rests on the key element model alone
 RECURRING = 3
 _NAME_TAGS = ("nr", "ns", "nt", "nz", "eng")  # jieba's: people, places, bodies, other names
 _SLOT = "\n"  # no label holds one

@@ -17,10 +17,13 @@ def grow_tree(events: pd.DataFrame, vectors: sparse.csr_matrix) -> list[tuple[in
     """
     numbers, times = events["event"].tolist(), events["time"].to_numpy(float)
     depth, strength = (events[name].to_numpy(float, copy=True) for name in ("depth", "strength"))
+    # Of a million hashed terms, a story uses a few thousand.
+    terms, columns = np.unique(vectors.indices, return_inverse=True)
+    vectors = sparse.csr_matrix((vectors.data, columns, vectors.indptr), (len(events), len(terms)))
     places = []
     for new in np.flatnonzero(np.isnan(depth)).tolist():
         earlier = slice(max(0, new - CANDIDATES), new)
-        compatibility = (vectors[earlier] @ vectors[new].T).toarray()[:, 0] if new else np.zeros(0)
+        compatibility = vectors[earlier] @ vectors[new].toarray()[0]
         coherence = (strength[earlier] + compatibility) / (depth[earlier] + 1)
         # Not exponential: a story may run for hours or for decades, and the text must count in both.
         decay = (1 + np.nan_to_num(times[new] - times[earlier]) / DECAY_SECONDS) ** -0.25
