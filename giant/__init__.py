@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from giant.build import build_ontology as build_ontology
     from giant.events.forest import Forest as Forest
+    from giant.events.pairs import match as match
+    from giant.events.training import train_matcher as train_matcher
     from giant.mining import evaluate_phrases as evaluate_phrases
     from giant.mining import mine as mine
     from giant.mining import train_phrases as train_phrases
@@ -23,7 +25,9 @@ _HOMES = {
     "build_ontology": "build",
     "evaluate_phrases": "mining",
     "export": "ontology.formats",
+    "match": "events.pairs",
     "mine": "mining",
+    "train_matcher": "events.training",
     "place_terms": "taxonomy.placement.terms",
     "train_phrases": "mining",
 }

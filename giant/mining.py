@@ -39,7 +39,7 @@ def _mine(groups: pd.DataFrame, config: Config) -> pd.DataFrame:
 def mine(
     groups: Table, *, model: Path | str | None = None, config: Config | Path | str | None = None
 ) -> pd.DataFrame:
-    """For each group (id, queries, titles): its id, kind, phrase and score, and the columns of a `WordGraph`."""
+    """For each group (id, queries, titles): id, kind, phrase, score, and the columns of a `WordGraph`."""
     table = read_groups(_source(groups))
     return table[["id"]].join(_mine(table, _config(config, model)))
 

@@ -7,7 +7,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-
 from giant.config import Config, Inputs
 from giant.errors import InputError
 from giant.learning.weights import BUNDLED, WEIGHTS

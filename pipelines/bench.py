@@ -42,7 +42,7 @@ def run_once(command: Command) -> tuple[float, float]:
 
 
 def race(job: str, ours: Command, peer: str, theirs: Command, runs: int, out: Path) -> list[str]:
-    """The two take turns, so that a slow spell of the machine hits both. `out` goes, and our caches with it."""
+    """The two take turns, so that a slow spell hits both. `out` is removed, and our caches with it."""
     results = []
     for _ in range(runs):
         shutil.rmtree(out, ignore_errors=True)

@@ -12,8 +12,9 @@ from giant.ontology.formats.settings import ExportJob
 PAGE = Path(__file__).parent.parent / "docs" / "config.md"
 OPENING = """# The config
 
-`--config FILE` takes a TOML file. Every key is optional, an unknown key is an error, paths are relative to the
-file, and the command line wins over it. [pipelines/nightly/giant.toml](../pipelines/nightly/giant.toml) is an example.
+`--config FILE` takes a TOML file. Every key is optional, an unknown key is an error, paths are
+relative to the file, and the command line wins over it.
+[pipelines/nightly/giant.toml](../pipelines/nightly/giant.toml) is an example.
 """
 
 

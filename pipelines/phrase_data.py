@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from giant.phrases.groups import TITLES, read_groups
 from giant.phrases.corpus import analyse
 from giant.phrases.counts import count_titles
+from giant.phrases.groups import TITLES, read_groups
 from giant.phrases.patterns import SEED_PATTERNS, Patterns, Wording
 from giant.phrases.training import Teacher
 from giant.tables import read_table

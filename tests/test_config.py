@@ -9,7 +9,8 @@ from pipelines import config_reference
 
 def test_paths_are_relative_to_the_file_and_the_command_line_wins(tmp_path):
     (tmp_path / "giant.toml").write_text(
-        '\ufeffout = "o"\n[inputs]\nlogs = "a.csv"\ntaxonomy = "t.csv"\n[[exports]]\nformat = "csv"\nout = "x.csv"',
+        '\ufeffout = "o"\n[inputs]\nlogs = "a.csv"\ntaxonomy = "t.csv"\n'
+        '[[exports]]\nformat = "csv"\nout = "x.csv"',
         "utf-8",
     )
     config = load_config(tmp_path / "giant.toml")

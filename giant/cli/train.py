@@ -46,9 +46,7 @@ def phrases(
     if report["after"]:
         print(f"Scores on {report['scored_on']} held out of training:")
         print_scores({when: report[when] for when in ("before", "after") if report[when]})
-    print(
-        f"Next: giant mine GROUPS --model {shlex.quote(str(out))}, or set `model` under [phrases] in the config."
-    )
+    print(f"Next: giant mine GROUPS --model {shlex.quote(str(out))}, or set phrases.model in the config.")
 
 
 @command.command()

@@ -6,7 +6,7 @@ from torch.nn import functional
 
 
 class FrequentEmbedding(nn.Module):
-    """Sums the vectors of a bag of keys. A rare key has none: it could only learn its few examples by heart."""
+    """Sums the vectors of a bag of keys. A rare key has none: it would learn its examples by heart."""
 
     def __init__(self, width: int, dropout: float, scale: float) -> None:
         """A small `scale` makes the vectors learn more slowly than the rest of the network."""

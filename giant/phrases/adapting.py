@@ -77,7 +77,7 @@ def _trained(
         return _adapted(start, teacher, pd.concat([given, weak]))
     if len(given) + len(weak) < FROM_NOTHING:
         raise InputError(
-            f"Training from nothing needs {FROM_NOTHING} labels, and the data gives {len(given) + len(weak)}. "
+            f"Training from nothing needs {FROM_NOTHING} labels; the data gives {len(given) + len(weak)}. "
             "Give a larger log, or leave out --from-scratch."
         )
     return teacher.train(pd.concat([given, weak]))

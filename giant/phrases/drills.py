@@ -35,14 +35,16 @@ def _mistyped(phrase: str, chance: random.Random) -> str:
 
 
 def drills(labels: pd.DataFrame) -> pd.DataFrame:
-    """The short English concepts, each asked for again with a typo or in another order."""
+    """The short English concepts asked for with a typo or in another order; and events, searched by name."""
     chance = random.Random(0)
     fitting = [
         kind == "concept" and phrase.isascii() and len(phrase.split()) <= 6 and bool(queries)
         for kind, phrase, queries in zip(labels.kind, labels.phrase, labels.queries, strict=True)
     ]
     chosen = labels[fitting]
-    return chosen.assign(queries=[[_mistyped(phrase, chance)] for phrase in chosen.phrase])
+    mistyped = chosen.assign(queries=[[_mistyped(phrase, chance)] for phrase in chosen.phrase])
+    events = labels[(labels.kind == "event") & (labels.queries.map(len) == 0)]
+    return pd.concat([mistyped, events.assign(queries=[[phrase] for phrase in events.phrase])[::3]])
 
 
 def with_variants(labels: pd.DataFrame) -> pd.DataFrame:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import torch
-from scipy.special import log_softmax
+from scipy.special import expit, log_softmax
 
 from giant.learning.arrays import places, ranges
 from giant.phrases.arrays import hashes, mix
@@ -16,7 +16,7 @@ from giant.phrases.shortlist import PAIR_LEVELS
 from giant.text.analysis import TAGS
 from giant.text.stopwords import STOP_WORDS
 
-MEASURES = 53
+MEASURES = 55
 
 
 @dataclass(frozen=True)
@@ -99,6 +99,8 @@ def _measures(
     untitled = graph.count(graph.found.in_title) == 0
     in_query, in_title, _, title_pairs, query_pairs = np.moveaxis(proposals.pair_levels % PAIR_LEVELS, -1, 0)
     candidate, node = dropped
+    chances = expit(logits)
+    shared = (graph.count(graph.found.gap >= 0) - 1).clip(0, 3) * content  # words that the texts agree on
     anchors = np.where(real, graph.anchor[nodes], WORDS)
     lost = content[node] & ~(anchors[candidate] == graph.anchor[node, None]).any(1)  # and not respelt
     rising = np.sort(anchors, 1)
@@ -112,6 +114,9 @@ def _measures(
         np.where(real, logits[nodes], 8).min(1).clip(-8, 8) / 4,
         *proposals.sources.T,
         lengths / 4,
+        8 * (chances[nodes] * real).sum(1) / (lengths + np.bincount(graph.group, chances)[proposals.group])
+        - 3,
+        2 * (shared[nodes] * real).sum(1) / (np.bincount(graph.group, shared)[proposals.group] + 1),
         graph.corpus.headlines[graph.groups][proposals.group],
         np.bincount(candidate, lost, size),
         ((rising[:, 1:] == rising[:, :-1]) & (rising[:, 1:] < WORDS)).sum(1),  # two spellings of one word

@@ -33,7 +33,8 @@ def read_groups(source: Path | pd.DataFrame, labelled: bool = False) -> pd.DataF
         wrong = groups.index[~groups.kind.isin(KINDS) | (groups.kind.ne("none") & groups.phrase.eq(""))]
         if len(wrong):
             raise InputError(
-                f"{name}, line {wrong[0]}: the kind must be one of {', '.join(KINDS)}, and all but none need a phrase."
+                f"{name}, line {wrong[0]}: the kind must be one of {', '.join(KINDS)}, "
+                "and all but none need a phrase."
             )
     return groups.reset_index(drop=True)
 

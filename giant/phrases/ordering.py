@@ -4,7 +4,7 @@ import numpy as np
 from python_tsp.exact import solve_tsp_dynamic_programming
 from scipy.special import log_softmax
 
-BLOCKS = 6  # the exact solver's time doubles with each block, so the cheapest links are fixed down to this
+BLOCKS = 5  # the exact solver's time doubles with each block, so the cheapest links are fixed down to this
 SURE = 0.1  # a link this cheap, the best both out of one word and into the other, is fixed in any case
 _NEVER = 1e4
 

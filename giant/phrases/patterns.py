@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from giant.text.normalize import normalize
 
 SEED_PATTERNS = (
-    "best X", "the best X", "top X", "top 10 X", "list of X", "list X", "list all X", "types of X", "kinds of X",
-    "examples of X", "give me all X", "give me a list of X", "give me X", "show me all X", "show me X", "all X",
-    "the X", "which X", "what are X", "who are X", "buy X", "cheap X", "X list", "X near me", "X for sale",
-    "X reviews", "X大全", "X有哪些", "X都有哪些", "X有那些", "X有什么", "X排行榜", "X排行", "X排名", "X推荐", "X汇总",
-    "X盘点", "X一览", "X查询", "X列表", "X合集", "X是什么", "X前十名", "好看的X", "十大X", "盘点X", "有哪些X", "求X",
+    "best X", "the best X", "top X", "top 10 X", "list of X", "list X", "list all X", "types of X",
+    "kinds of X", "examples of X", "give me all X", "give me a list of X", "give me X", "show me all X",
+    "show me X", "all X", "the X", "which X", "what are X", "who are X", "buy X", "cheap X", "X list",
+    "X near me", "X for sale", "X reviews", "X大全", "X有哪些", "X都有哪些", "X有那些", "X有什么",
+    "X排行榜", "X排行", "X排名", "X推荐", "X汇总", "X盘点", "X一览", "X查询", "X列表", "X合集", "X是什么",
+    "X前十名", "好看的X", "十大X", "盘点X", "有哪些X", "求X",
 )  # fmt: skip
 
 _LATIN = "[a-z0-9]"

@@ -41,7 +41,7 @@ def draw(graph: WordGraph) -> str:
     shapes = [_line(points[source], points[target], kind) for source, target, kind in arcs]
     for (x, y), word, chance in zip(points, graph.words, graph.probabilities, strict=True):
         shapes.append(
-            f'<circle cx="{x:.0f}" cy="{y:.0f}" r="20" fill="#5fd096" fill-opacity="{chance}" stroke="#c3c9cf"/>'
+            f'<circle cx="{x:.0f}" cy="{y:.0f}" r="20" fill="#6d9" fill-opacity="{chance}" stroke="#bbb"/>'
             f'<text x="{x:.0f}" y="{y + 5:.0f}">{escape(word)}<title>{chance}</title></text>'
         )
     for number, kind in enumerate(_STROKES):
@@ -52,5 +52,6 @@ def draw(graph: WordGraph) -> str:
         ]
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" font-family="sans-serif" '
-        f'font-size="14" text-anchor="middle">{_ARROW}<rect width="100%" height="100%" fill="white"/>{"".join(shapes)}</svg>\n'
+        f'font-size="14" text-anchor="middle">{_ARROW}'
+        f'<rect width="100%" height="100%" fill="white"/>{"".join(shapes)}</svg>\n'
     )

@@ -19,6 +19,8 @@ from giant.phrases.spans import Spans
 SETS = 8  # word sets for a group, at most
 DOUBTED = 6  # they differ in the words that the network is least sure of
 UNLIKELY = 5.0  # and are at most e^5 times less likely than the best
+GENEROSITY = 0.5  # a clause with a doubtful word too many is better than one cut short
+HOPELESS = 0.95  # a group this likely to be `none` gets only its best set
 LONGEST = 24  # words in a set
 SOURCES = ("best set", "other set", "core", "respelt", "aligned", "clause")
 
@@ -62,7 +64,7 @@ def _clauses(graph: Interaction, logits: np.ndarray) -> np.ndarray:
     clause = graph.corpus.headlines[graph.groups][found.group] & (found.gap >= 0)
     row, position = np.unique(found.text[clause], return_inverse=True)[1], found.position[clause]
     sums = np.zeros((row.max(initial=-1) + 1, WORDS + 1))
-    sums[row, position + 1] = logits[graph.node[clause]].clip(-4, 4)
+    sums[row, position + 1] = logits[graph.node[clause]].clip(-3, 3) + GENEROSITY
     sums = sums.cumsum(1)
     end = (sums - np.minimum.accumulate(sums, 1)).argmax(1)
     start = np.where(np.arange(WORDS + 1) <= end[:, None], sums, np.inf).argmin(1)
@@ -116,8 +118,10 @@ def propose(
     members = (best[shortlist.nodes] & (shortlist.nodes >= 0))[group]
     members ^= _members(np.where(flipped >= 0, shortlist.place[flipped], 0), width)
     members[:, 0] = True
-    worded = members[:, 1:].any(1)
-    group, members, source = group[worded], members[worded], flipped[worded].max(1) >= 0
+    source = flipped.max(1) >= 0
+    hopeless = (reading.kinds.softmax(1)[:, 0] > HOPELESS).cpu().numpy()
+    kept = members[:, 1:].any(1) & ~(source & hopeless[group])
+    group, members, source = group[kept], members[kept], source[kept]
     if tours:
         ordered = shortest_tours(link_costs(successors[group], members), members)
     else:

@@ -27,7 +27,7 @@ class Ranker(nn.Module):
         self.register_buffer("temperatures", torch.ones(2))
 
     def forward(self, evidence: Evidence) -> tuple[torch.Tensor, torch.Tensor]:
-        """Log-probabilities of groups x (1 + candidates), where column 0 is "none of them", and of the kinds."""
+        """Log-probabilities of each group's candidates, with "none of them" first, and of its kinds."""
         clues = self.clues(evidence.clues, evidence.clue_starts)
         states = self.candidate(torch.cat([evidence.measures, clues], 1))
         starts = (evidence.place == 0).nonzero()[:, 0]

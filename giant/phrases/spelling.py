@@ -23,7 +23,16 @@ IN_TITLES = 1.8  # the gain for being in the group's own titles
 IN_CONTEXT = 1.0  # the gain for each pair of neighbours that some title has
 
 Option = tuple[float, tuple[str, ...]]  # a score, and the word or words
+_NO_VOWELS = str.maketrans("", "", "aeiou")
 _NUMBER_AND_WORD = re.compile(r"([\d./-]+)([a-z]{3,})|([a-z]{4,})([\d./-]+)")
+
+
+def _edits(typed: str, meant: str) -> float:
+    """Wrong vowels are one slip however many ("sandles"), and people seldom miss a word's first letter."""
+    if meant.startswith(typed):
+        return 1
+    edits = 1 if typed.translate(_NO_VOWELS) == meant.translate(_NO_VOWELS) else OSA.distance(typed, meant)
+    return edits + 0.5 * (typed[0] != meant[0])
 
 
 class Speller:
@@ -59,13 +68,7 @@ class Speller:
         if singular(other) == singular(word) or self.commonness(other) < KNOWN:
             return []
         forms = [other, other + "s"] if word.endswith("s") and not other.endswith("s") else [other]
-        return [
-            (
-                self.commonness(form) - EDIT * (1 if form.startswith(word) else OSA.distance(word, form)),
-                (form,),
-            )
-            for form in forms
-        ]
+        return [(self.commonness(form) - EDIT * _edits(word, form), (form,)) for form in forms]
 
     def _suggest(self, word: str) -> list[Option]:
         if match := _NUMBER_AND_WORD.fullmatch(word):  # "4inch", "nails18"

@@ -10,6 +10,7 @@ import torch
 
 from giant.learning.graphs import graph_device
 from giant.learning.training import fit
+from giant.phrases.arrays import hashes
 from giant.phrases.context import Context
 from giant.phrases.corpus import analyse
 from giant.phrases.counts import Counts, count_titles
@@ -19,6 +20,7 @@ from giant.phrases.model import PhraseModel
 from giant.phrases.patterns import Patterns, Wording
 from giant.phrases.ranker import Ranker
 from giant.phrases.rgcn import RGCN
+from giant.phrases.scoring import loose_form
 from giant.text.analysis import Analyzer
 
 BATCH = 64
@@ -75,8 +77,10 @@ class Teacher:
         return Course(self._lessons(labels), self._lessons(drills(labels)))
 
     def folds(self, labels: pd.DataFrame, count: int) -> list[Course]:
-        shuffled = labels.sample(frac=1, random_state=0)
-        return [self.course(shuffled.iloc[fold::count]) for fold in range(count)]
+        """Groups with one phrase share a fold, or the ranker would count on phrases being known already."""
+        things = [loose_form(phrase) or str(row) for row, phrase in enumerate(labels.phrase)]
+        numbers = pd.factorize(hashes(things), sort=True)[0]
+        return [self.course(labels[numbers % count == fold]) for fold in range(count)]
 
     def train(self, labels: pd.DataFrame) -> PhraseModel:
         """A model from nothing but these groups (queries, titles, kind, phrase)."""
@@ -103,7 +107,7 @@ def new_network(courses: Sequence[Course], name: str) -> RGCN:
 
 
 def cross_examine(folds: list[Course], network_on: Callable[[Sequence[Course], str], RGCN]) -> list[Exam]:
-    """An R-GCN is too sure of the groups that it learned from, so the ranker learns from others' proposals."""
+    """An R-GCN is too sure of the groups that it learned from, so the ranker learns on unseen ones."""
     exams = []
     for n, fold in enumerate(folds):
         network = network_on(folds[:n] + folds[n + 1 :], f"cross-validation {n + 1} of {len(folds)}")

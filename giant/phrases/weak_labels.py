@@ -85,7 +85,7 @@ def _judge(candidates: pd.DataFrame, categories: pd.Series, context: Context) ->
 
 
 def weak_labels(corpus: Corpus, categories: pd.Series, context: Context) -> pd.DataFrame:
-    """kind, phrase and its source, indexed by the groups that can be labelled. `categories` has one a group."""
+    """kind, phrase and source of the groups that can be labelled. `categories` has one for each group."""
     candidates = _candidates(corpus, context)
     candidates["chance"] = _judge(candidates, categories, context)
     content = candidates.words.map(lambda words: len(set(words) - STOP_WORDS))

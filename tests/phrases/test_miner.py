@@ -20,7 +20,7 @@ from giant.phrases.settings import PhraseSettings
             "Wireless Security Camera with Night Vision",
             "wireless security camera",
         ),
-        ("leather wallett", "Slim Bifold in Brown", "leather wallet"),
+        ("womens sandles", "Women's Leather Slides", "womens sandals"),
         ("ceramicmug", "12 oz. Ceramic Mug in White", "ceramic mug"),
         ("boots hiking waterproof", "Men&#39;s Waterproof Hiking Boots", "waterproof hiking boots"),
         ("men&#39;s running shoes", "Men&#39;s Running Shoes", "men's running shoes"),
@@ -63,6 +63,11 @@ def test_headlines_without_a_query_give_an_event(mine_one):
         ).kind
         == "event"
     )
+
+
+def test_a_searched_event_is_an_event(mine_one):
+    mined = mine_one("青禾地铁三号线开通", "青禾地铁三号线今日开通，市民排队体验", "三号线开通首日客流破十万")
+    assert (mined.kind, mined.phrase) == ("event", "青禾地铁三号线开通")
 
 
 def test_the_users_patterns_and_stop_words_never_reach_a_phrase(mine_one):

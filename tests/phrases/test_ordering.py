@@ -16,7 +16,7 @@ def solve(logits, members):
     return costs[0], tour[tour > 0].tolist()
 
 
-@pytest.mark.parametrize("words", range(1, 7))
+@pytest.mark.parametrize("words", range(1, 6))
 def test_tours_are_as_short_as_brute_force_finds(words):
     random = np.random.default_rng(words)
     for _ in range(10):
