@@ -27,12 +27,12 @@ _NO_VOWELS = str.maketrans("", "", "aeiou")
 _NUMBER_AND_WORD = re.compile(r"([\d./-]+)([a-z]{3,})|([a-z]{4,})([\d./-]+)")
 
 
-def _edits(typed: str, meant: str) -> float:
+def _edits(typed: str, meant: str) -> int:
     """Wrong vowels are one slip however many ("sandles"), and people seldom miss a word's first letter."""
     if meant.startswith(typed):
         return 1
     edits = 1 if typed.translate(_NO_VOWELS) == meant.translate(_NO_VOWELS) else OSA.distance(typed, meant)
-    return edits + 0.5 * (typed[0] != meant[0])
+    return edits + (typed[0] != meant[0])
 
 
 class Speller:
