@@ -183,3 +183,10 @@ def test_what_is_written_is_read(tmp_path_factory, rows, delimiter, encoding):
     path = tmp_path_factory.getbasetemp() / "written.csv"
     path.write_bytes(text_of([HEADER, *rows], delimiter=delimiter).encode(encoding))
     assert read_table(path, HEADER).to_numpy().tolist() == rows
+
+
+@pytest.mark.parametrize("end", ["", "\r\n"])
+def test_a_code_fence_is_no_row(saved, end):
+    file = saved(f"```csv\nlabel,id\ntent,1\n```{end}".encode())
+    assert read_table(file, ["label"])["label"].tolist() == ["tent"]
+    assert [row for row in read_cells(file) if any(row)] == [["label", "id"], ["tent", "1"]]

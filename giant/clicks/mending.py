@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from giant.tables.delimited import FENCE
 from giant.tables.header import Header
 from giant.tables.opening import TableFile, cut_off
 
@@ -38,7 +39,7 @@ def mend(file: TableFile, header: Header, copy: Path) -> dict[str, list[int]]:
                 fault = "bad_encoding"
             elif cells is not None and len(cells) == width:
                 writer.writerow(cells)
-            elif cells is not None and not "".join(cells).strip(" \t\n\x1a"):
+            elif (cells is not None and not "".join(cells).strip(" \t\n\x1a")) or FENCE.fullmatch(text):
                 continue
             elif cells is None or len(cells) < shortest or "".join(cells[width:]).strip():
                 fault = "broken_row"

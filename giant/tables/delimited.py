@@ -1,6 +1,7 @@
 """CSV and its kin."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -10,6 +11,7 @@ from giant.tables.header import HEADER_ROWS, Header, Wanted
 from giant.tables.opening import TableFile, wrong_encoding
 
 MAX_CELL = 10_000_000
+FENCE = re.compile(r"```\w*\s*")  # the lines around a table that was copied from a chat or a README
 Row = tuple[int, list[str]]  # a line number and its cells
 
 csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL))
@@ -69,7 +71,7 @@ def _rows(file: TableFile, delimiter: str, skip: int, quoted: bool) -> Iterator[
         line = skip + 1
         try:
             for cells in reader:
-                yield line, cells
+                yield line, [] if len(cells) == 1 and FENCE.fullmatch(cells[0]) else cells
                 line = skip + reader.line_num + 1
         except UnicodeError:
             raise wrong_encoding(file.name, "UTF-8") from None

@@ -240,3 +240,9 @@ def test_order_format_and_split_change_nothing(tmp_path_factory, pairs, rows, se
         expected[normalize(query), key] += clicks
     assert pairs(split, "key") == expected
     assert list(pairs(split, "key")) == sorted(expected)
+
+
+@pytest.mark.parametrize("end", ["", "\n"])
+def test_a_code_fence_is_no_row(read, end):
+    report = read(f"```csv\nquery,title\ntent,Tent\n```{end}").report
+    assert (report["rows_read"], report["rows_kept"]) == (1, 1)
