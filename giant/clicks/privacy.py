@@ -12,7 +12,7 @@ MASK = "…"
 _DIGIT = "[0-9０-９①-⑨𝟎-𝟿]"
 SUSPECT = (
     r"[@＠﹫]|%[0-9a-fA-F]{2}|&#|&commat|[(\[](?i:at)[)\]]| (?i:dot) "
-    rf"|({_DIGIT}[\s().（）．－\x{{a0}}\x{{ad}}\x{{2000}}-\x{{206f}}\x{{3000}}-]*){{6}}"
+    rf"|({_DIGIT}[\s()./（）．－／\x{{a0}}\x{{ad}}\x{{2000}}-\x{{206f}}\x{{3000}}-]*){{6}}"
 )
 
 _EMAIL = re.compile(
@@ -21,7 +21,7 @@ _EMAIL = re.compile(
     r"|[a-z0-9._%+'-]{3,}@(?:[a-z][a-z0-9.-]*|163|126|$)"  # half typed
     r"|[a-z0-9._%+'-]+ ?(?:[(\[]at[)\]]| at(?= [a-z0-9-]+ dot )) ?"
     r"[a-z0-9-]+(?:\.| dot | ?[(\[]dot[)\]] ?)[a-z]{2,}"
-    r")|(?<!\w)\w{1,64}@[\w-]+(?:\.[a-z]{2,})+"
+    r")|(?<!\w)\w{1,64}@[\w-]+(?:(?:\.[a-z]{2,})+|[.。][^\W\da-z_]{2,})"
 )
 _NAMED = (
     r"(?:(?<![a-z])(?:(?:tele)?phone|tel|call|text|contact|mobile|cell|fax|whatsapp|ssn|social security"
@@ -62,6 +62,7 @@ _NUMBERS: tuple[tuple[re.Pattern[str], Callable[[str], bool]], ...] = (
     (_number(r"\+ ?[1-9](?:[ ().-]{0,2}\d){7,14}"), bool),
     (_number(r"(?:(?:00)?86[ -]?)?1[3-9]\d[ .-]?\d{4}[ .-]?\d{4}", _AFTER_ANY_WORD), _is_no_barcode),
     (_number(r"(?:1[ .-]?)?(?:\(\d{3}\)[ -]?\d{3}[ .-]?|[2-9]\d\d(?:[ .-]\d{3}[.-]|-\d{3} ?))\d{4}"), bool),
+    (_number(r"[2-9]\d\d/[2-9]\d\d-\d{4}"), lambda d: d[2] + d[5] != "00"),  # 220/240-1500 is a rating
     (_number(r"(?:1 )?[2-9]\d\d \d{3} \d{4}"), lambda d: d[-8] + d[-5] != "00"),  # 800 600 1200 is a size
     (_number(r"^1?[2-9]\d\d[2-9]\d{6}$|0[1-9]\d{9}"), bool),
     (_number(r"(?:\(0\d{1,4}\) ?|0[1-9]\d{0,3}[ -])\d{3,4}[ -]?\d{3,4}"), lambda d: 10 <= len(d) <= 12),
