@@ -12,7 +12,7 @@ from giant.cli.output import print_json, print_table
 
 
 def command(
-    logs: Annotated[list[Path] | None, typer.Argument(metavar="LOG...", help="The log's files.")] = None,
+    logs: Annotated[list[Path] | None, typer.Argument(metavar="LOG", help="The log's files.")] = None,
     out: Annotated[
         Path | None,
         typer.Option("--out", "-o", metavar="DIR", help="A new folder, or an ontology to refresh."),
@@ -71,15 +71,20 @@ def _listed(counts: dict[str, Any], form: str = "{count:,} {name}") -> str:
 
 def _print_summary(summary: dict[str, Any], out: str) -> None:
     log = summary["log"]
-    rows = [
+    of_log = [
         ("Rows", f"{log['rows_read']:,} read, {log['rows_kept']:,} kept"),
         ("Rows dropped", _listed(log["rows_dropped"], "{name}: {count:,}")),
         ("Queries dropped", _listed(log["queries_dropped"], "{name}: {count:,}")),
-        ("Groups", f"{summary['groups']:,}, from {log['queries']:,} queries"),
+    ]
+    sources = {"queries": log["queries"], "documents": log.get("documents_mined")}
+    changes = summary["changes"] | {"lost their evidence": summary["lost_evidence"]}
+    rows = [
+        *(of_log if log["files"] else []),
+        ("Groups", f"{summary['groups']:,}" + (f", from {_listed(sources)}" if summary["groups"] else "")),
         ("Nodes", _listed(summary["nodes"])),
         ("Edges", _listed(summary["edges"])),
         ("Substitutions", f"{summary['substitutions']:,}"),
-        *([("Changes", _listed(summary["changes"]))] if summary["previous"] else []),
+        *([("Changes", _listed(changes))] if summary["previous"] else []),
         ("Seconds", _listed(summary["seconds"], "{name} {count:.1f}")),
     ]
     print(f"Published build {summary['build']} in {out}")

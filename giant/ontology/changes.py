@@ -87,29 +87,44 @@ def _merged(edition: Edition, history: History) -> Iterator[Change]:
 
 
 def check_losses(edition: Edition, history: History, limit: float) -> int:
-    """Count the nodes that lose all their queries, and hold the build back if more than `limit` is lost."""
+    """Count the nodes that lose their evidence, and hold the build back if more than `limit` is lost."""
     if history.previous is None:
         return 0
-    had = _has_evidence(history.nodes)
-    has = np.append(_has_evidence(edition.tables["nodes"]), False)
-    lost, total = int((had & ~has[_successors(edition, history)]).sum()), int(had.sum())
+    successors, nodes = _successors(edition, history), edition.tables["nodes"]
+
+    def losses(had: np.ndarray, has: np.ndarray) -> tuple[int, int]:
+        return int((had & ~np.append(has, False)[successors]).sum()), int(had.sum())
+
+    # A node mined from titles alone has a group but no query. Queries are also counted on their own,
+    # since a whole catalogue would hide a log that is cut short.
+    old_groups = history.previous.table("SELECT DISTINCT node FROM groups")
+    counts = (
+        losses(_has_queries(history.nodes), _has_queries(nodes)),
+        losses(_has_group(history.nodes, old_groups), _has_group(nodes, edition.tables["groups"])),
+    )
+    too_many = [(lost, total) for lost, total in counts if lost > max(limit * total, _HARMLESS_NODES)]
     # Half a log still holds most of its queries, each with fewer documents.
     [(before,)] = history.previous.rows("SELECT count(*) FROM documents")
     after = len(edition.tables["documents"])
-    if lost > max(limit * total, _HARMLESS_NODES):
+    if too_many:
+        lost, total = too_many[0]
         loss = f"{lost:,} of {total:,} nodes ({lost / total:.0%}) would lose their evidence"
     elif before - after > max(limit * before, _HARMLESS_DOCUMENTS):
         loss = (
             f"its groups have {1 - after / before:.0%} less evidence ({after:,} documents, from {before:,})"
         )
     else:
-        return lost
+        return max(lost for lost, _ in counts)
     raise GiantError(
         f"The build was held back: {loss}, and store.max_lost_share allows {limit:.0%}. "
-        f"Build {history.previous.number} stays published. Check whether a log is cut short or missing; "
+        f"Build {history.previous.number} stays published. Check whether an input is cut short or missing; "
         "if the change is meant, build again with --force."
     )
 
 
-def _has_evidence(nodes: pd.DataFrame) -> np.ndarray:
+def _has_queries(nodes: pd.DataFrame) -> np.ndarray:
     return ((nodes["missed"] == 0) & (nodes["queries"] != "")).to_numpy(bool)
+
+
+def _has_group(nodes: pd.DataFrame, groups: pd.DataFrame) -> np.ndarray:
+    return nodes["node"].isin(groups["node"]).to_numpy(bool)

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from giant.clicks.log import ClickLog
-from giant.ontology.draft import Draft
-from giant.ontology.edition import stack
+from giant.ontology.draft import Draft, stack
 from giant.phrases.patterns import Wording
 from giant.taxonomy.drafts import add_aliases, add_nodes, names_of, of_nodes
 from giant.taxonomy.settings import TaxonomySettings
@@ -61,6 +60,7 @@ def add_title_concepts(
         queries=stack(draft.queries, pd.DataFrame(queries)),
         documents=stack(draft.documents, kept[draft.documents.columns]),
     )
+    log = replace(log, report=log.report | {"documents_mined": len(documents)})
     return draft, _with_stand_ins(log, documents, found)
 
 

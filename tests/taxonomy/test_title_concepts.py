@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from giant.build import build_ontology
+from giant.errors import GiantError
 from giant.ontology.reading import Ontology
 from giant.taxonomy.title_phrases import find_title_phrases
 from giant.text.analyzers import load_analyzer
@@ -121,7 +122,9 @@ def test_the_command_builds_from_documents_and_entities(giant, tmp_path):
     pd.DataFrame({"title": ASKED}).to_csv(tmp_path / "posts.csv", index=False)
     pd.DataFrame({"entity": DISEASES, "type": "疾病"}).to_csv(tmp_path / "names.csv", index=False)
     files = ["--documents", tmp_path / "posts.csv", "--entities", tmp_path / "names.csv"]
-    giant("build", *files, "--out", tmp_path / "out")
+    summary = giant("build", *files, "--out", tmp_path / "out").stdout
+    assert f"from {len(ASKED)} documents" in summary
+    assert "Rows" not in summary
     shown = giant("show", tmp_path / "out").stdout
     assert "─ 糖尿病的并发症  0" in shown
     assert "─ 糖尿病  0  [entity]" in shown
@@ -130,3 +133,12 @@ def test_the_command_builds_from_documents_and_entities(giant, tmp_path):
 def test_nodes_without_clicks_are_listed_by_their_documents(tmp_path):
     ontology = build(tmp_path, branded("Dome Tent", "Water Heater", "30 gal. Water Heater"))
     assert [row["label"] for row in ontology.outline(1, 5, 5)] == ["water heater", "dome tent"]
+
+
+def test_a_catalogue_that_is_cut_short_is_held_back(tmp_path, giant):
+    forms = ["Dome Tent", "Water Heater", "Hammer Drill", "Coffee Maker", "Sleeping Bag"]
+    build(tmp_path, branded(*forms))
+    with pytest.raises(GiantError, match="held back: 4 of 5 nodes"):
+        build(tmp_path, branded(forms[0]))
+    forced = giant("build", "--documents", tmp_path / "documents.csv", "--out", tmp_path / "out", "--force")
+    assert "4 lost their evidence" in forced.stdout
