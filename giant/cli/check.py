@@ -12,7 +12,9 @@ from giant.errors import InputError
 
 
 def command(
-    logs: Annotated[list[Path], typer.Argument(metavar="LOG...", help="The log's files.")],
+    logs: Annotated[
+        list[Path] | None, typer.Argument(metavar="LOG", help="The log's files.  [default: the config's]")
+    ] = None,
     titles: Titles = None,
     config: ConfigFile = None,
     columns: Columns = None,
@@ -31,10 +33,14 @@ def command(
     from giant.clicks.checking import describe_log
     from giant.clicks.reading import survey_log
     from giant.config import load_config
+    from giant.provenance import find_inputs
 
-    settings = load_config(config)
+    settings = load_config(config).given(".", logs=logs, titles=titles)  # nothing is written there
+    if not settings.inputs.logs:
+        raise InputError("Name a log, or a config that names one. For example: giant check clicks.csv")
+    inputs, _ = find_inputs(settings)
     log_settings = with_options(settings.log, columns, encoding, since, until, last_days)
-    report = describe_log(survey_log(logs, log_settings, settings.privacy, titles))
+    report = describe_log(survey_log(inputs.logs, log_settings, settings.privacy, inputs.titles))
     if json:
         print_json([report])
     else:

@@ -36,3 +36,13 @@ def test_options_lie_over_the_config():
         with_options(config, ["kw=query"])
     with pytest.raises(InputError, match="since is later than until"):
         with_options(config, until="2025-01-01")
+
+
+def test_check_reads_the_files_that_a_build_would(giant, tmp_path):
+    (tmp_path / "log-1.csv").write_text("query,url\ndrill,/drill\n")
+    (tmp_path / "crawl.csv").write_text("url,title\n/drill,Drill\n")
+    config = tmp_path / "giant.toml"
+    config.write_text('[inputs]\nlogs = ["log-*.csv", "log-1.csv"]\ntitles = "crawl.csv"\n')
+    [report] = giant("check", "--config", config, "--json").lines
+    assert (report["rows_read"], report["rows_kept"]) == (1, 1)
+    assert "Name a log" in giant("check", code=2).stderr
