@@ -6,12 +6,22 @@ import typer
 from giant.cli.options import OntologyDir
 from giant.ontology.formats.vocabulary import BASE_IRI
 
+_BY_SUFFIX = {
+    ".csv": "csv", ".ttl": "skos", ".rdf": "skos", ".nt": "skos", ".jsonld": "skos", ".owl": "owl",
+    ".cypher": "neo4j", ".cql": "neo4j",
+}  # fmt: skip
+
 
 def command(
     folder: OntologyDir,
     format: Annotated[
-        str, typer.Option("--format", metavar="FORMAT", help="jsonl, csv, skos, owl, paths, neo4j or solr.")
-    ] = "jsonl",
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="FORMAT",
+            help="jsonl, csv, skos, owl, paths, neo4j or solr.  [default: by the file's ending, else jsonl]",
+        ),
+    ] = None,
     out: Annotated[
         Path | None,
         typer.Option(
@@ -66,4 +76,5 @@ def command(
         raise InputError(
             f"--{str(fault['loc'][0]).replace('_', '-')} {fault['input']!r}: {fault['msg']}."
         ) from None
+    format = format or _BY_SUFFIX.get(out.suffix.lower() if out else "", "jsonl")
     export(Ontology(folder).snapshot(), format, out, options)

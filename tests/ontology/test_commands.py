@@ -109,3 +109,18 @@ def test_a_sheet_does_not_overrule_someone_who_decided_after_its_export(folder):
         decide_from(Ontology(folder), path, "bob")
     decide_from(Ontology(folder), edited_export(folder, {"sofa": ("reject", "")}), "bob")
     assert statuses_of(folder)["sofa"] == "rejected"
+
+
+def test_an_export_never_replaces_the_store(folder, giant):
+    before = ids_of(folder)
+    done = giant("export", folder, "-o", folder / "ontology.sqlite", code=2)
+    assert "is a database" in done.stderr
+    assert ids_of(folder) == before
+
+
+def test_the_files_ending_chooses_the_format_unless_one_is_named(folder, giant, tmp_path):
+    file = tmp_path / "review.csv"
+    giant("export", folder, "-o", file)
+    assert file.read_text("utf-8-sig").startswith("id,kind,label")
+    giant("export", folder, "-o", file, "--format", "jsonl")
+    assert file.read_text("utf-8").startswith('{"id"')

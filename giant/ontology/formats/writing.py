@@ -23,6 +23,7 @@ _LINES = {
     "neo4j": neo4j.write_script,
 }
 _TRIPLES = {"skos": skos.write, "owl": owl.write}
+_SQLITE = b"SQLite format 3\0"
 
 
 def export(
@@ -61,8 +62,17 @@ def _opened(path: Path | None) -> Iterator[IO[bytes]]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
+    if _is_database(path):  # a slip of the tab key must not cost the store its ids and decisions
+        raise InputError(f"{path} is a database, and was left as it is. Name another file to write.")
     with replacing(path) as scratch, scratch.open("wb") as file:
         yield file
+
+
+def _is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE)) == _SQLITE
 
 
 def _write_neo4j_folder(selection: Selection, folder: Path) -> None:
