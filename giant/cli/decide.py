@@ -11,13 +11,18 @@ def command(
     folder: OntologyDir,
     file: Annotated[
         Path | None,
-        typer.Argument(help="A table with the columns id, decision and value, such as an edited CSV export."),
+        typer.Argument(
+            metavar="FILE",
+            help="A table with the columns id, decision and value, such as an edited CSV export.",
+        ),
     ] = None,
     who: Annotated[
         str | None, typer.Option(metavar="NAME", help="Who decided.  [default: your login]")
     ] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Withdraw your last file of decisions.")] = False,
-    encoding: Annotated[str | None, typer.Option(help="The file's encoding, if it is guessed wrong.")] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The file's encoding, if it is guessed wrong.")
+    ] = None,
     json: Json = False,
 ) -> None:
     """Accept, reject, rename, merge and move nodes from a spreadsheet: all of its rows or none.

@@ -8,7 +8,7 @@ from giant.cli.output import plain, print_json, print_table
 
 def command(
     folder: OntologyDir,
-    query: Annotated[str, typer.Argument(help="A query, as someone typed it.")],
+    query: Annotated[str, typer.Argument(metavar="QUERY", help="A query, as someone typed it.")],
     json: Json = False,
 ) -> None:
     """Tell what became of a query: its group, phrase and node, or what dropped it.

@@ -14,7 +14,9 @@ Row = dict[str, Any]
 
 def command(
     folder: OntologyDir,
-    text: Annotated[str | None, typer.Argument(help="A node's id, label, alias or query.")] = None,
+    text: Annotated[
+        str | None, typer.Argument(metavar="TEXT", help="A node's id, label, alias or query.")
+    ] = None,
     depth: Annotated[int, typer.Option(min=1, help="Levels of the tree.")] = 3,
     top: Annotated[
         int | None,

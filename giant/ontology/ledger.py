@@ -105,7 +105,10 @@ def open_ledger(folder: Path, write: bool = False) -> AbstractContextManager[sql
 
 
 def _no_ontology(folder: Path) -> InputError:
-    return InputError(f"{folder} holds no ontology. Make one with: giant build LOG --out {folder}")
+    return InputError(
+        f"{folder} holds no ontology. Name the folder that a build wrote, "
+        "or make one: giant build LOG --out DIR"
+    )
 
 
 def _check_format(ledger: sqlite3.Connection, path: Path, kind: Kind) -> None:
