@@ -87,7 +87,9 @@ class Reading:
             before = start - 2 if start > 1 and words[start - 1] == "的" else start - 1
             # A lone character is a word in 治脚气的药, but only an ending in 黄金期.
             is_ending = self.gaps[start] == "-" or (len(text) == 1 and before == start - 1)
-            if not whole and word not in STOP_WORDS and not is_ending:
+            # 吃的药 is what is left of 感冒吃的药: the verb says nothing without the words before it.
+            is_bare_verb = len(word) == 1 and self.tags[start] == "VERB" and text[1:2] == "的"
+            if not whole and word not in STOP_WORDS and not is_ending and not is_bare_verb:
                 found.append(Tail(text, word, words[before] if start else "", length))
         return (tail for tail in reversed(found) if tail.dropped not in _INSEPARABLE)
 

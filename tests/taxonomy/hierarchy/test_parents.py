@@ -96,3 +96,9 @@ def usage(start):
 )
 def test_heads(analyzer, usage, phrase, head):
     assert read_phrases([phrase], usage, analyzer)[0].head_word == head
+
+
+def test_a_bare_verb_before_de_makes_no_parent(start, analyzer, edges):
+    queries = ["感冒吃的药", "痛风吃的药", "失眠吃的药", "治脚气的药"]
+    log, draft = start({query: [query, "吃的药"] for query in queries})
+    assert edges(derive_parents(draft, log, analyzer)) == {(query, "药") for query in queries}
