@@ -60,7 +60,7 @@ constraints:
 	@touch $@
 
 .venv/installed-for-tests: .venv/installed
-	$(BIN)/python $(INSTALL) -c constraints.txt -e ".[dev,hanlp,wordnet]"
+	$(BIN)/python $(INSTALL) -c constraints.txt -e ".[dev,dask,hanlp,topics,wordnet]"
 	@touch $@
 
 .venv-peers/installed: pipelines/peers/requirements.txt

@@ -15,6 +15,7 @@ from giant.ontology.formats.settings import ExportJob
 from giant.ontology.settings import StoreSettings
 from giant.phrases.settings import PhraseSettings
 from giant.settings import Settings
+from giant.tagging.settings import TaggingSettings
 from giant.taxonomy.placement.settings import PlacementSettings
 from giant.taxonomy.settings import TaxonomySettings
 from giant.text.settings import AnalysisSettings
@@ -47,6 +48,7 @@ class Config(Settings):
     taxonomy: TaxonomySettings = TaxonomySettings()
     placement: PlacementSettings = PlacementSettings()
     events: EventSettings = EventSettings()
+    tagging: TaggingSettings = TaggingSettings()
     store: StoreSettings = StoreSettings()
     exports: tuple[ExportJob, ...] = Field((), description="Files to replace after each build.")
 
