@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from giant.learning.arrays import places
 from giant.taxonomy.placement.seed import BLEND, CENTRED, Seed
 from giant.taxonomy.placement.views import ALIKE, NAMING, VIEWS, VOTING, Vectors, resemblances, top
 
@@ -92,7 +93,7 @@ class Comparison:
         seen = self.visible[families.col, term] > 0
         family, child, term = families.row[seen], families.col[seen], term[seen]
         child = child[np.argsort(8.0 * family - self.near[child, term], kind="stable")]
-        rank = np.arange(len(family)) - np.searchsorted(family, family)
+        rank = places(family)
         kept = rank < CHILDREN
         members[family[kept], 1 + ANCESTORS + rank[kept]] = child[kept]
         return members.reshape(*self.shortlist.shape, MEMBERS)
