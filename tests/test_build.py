@@ -93,23 +93,22 @@ def test_a_folder_that_holds_something_else_is_refused(giant, logs, tmp_path):
     assert [file.name for file in tmp_path.iterdir()] == ["thesis.txt"]
 
 
-def test_the_nightly_config_runs_from_anywhere(giant, examples, tmp_path):
-    config = tmp_path / "pipelines" / "nightly" / "giant.toml"
-    config.parent.mkdir(parents=True)
-    shutil.copytree(examples, tmp_path / "examples")
-    config.write_text(
-        (examples.parent / config.relative_to(tmp_path)).read_text().replace('"auto"', '"lexical"')
-    )
+def test_the_example_project_builds_from_anywhere(giant, tmp_path):
+    giant("init", tmp_path / "new")
+    config = tmp_path / "new" / "giant.toml"
+    config.write_text(config.read_text().replace('"auto"', '"lexical"'))
     done = giant("build", "--config", config)
     assert "\x1b" not in done.stderr + done.stdout
-    output = config.parent / "output"
-    assert {file.name for file in output.iterdir()} == {
-        "ontology",
-        "ontology.jsonl",
-        "synonyms.txt",
-        "additions.ttl",
-    }
-    assert "Tents" in parents(nodes_of(output / "ontology"), "camping tent")
+    exports = {file.name for file in (config.parent / "exports").iterdir()}
+    assert exports == {"ontology.jsonl", "synonyms.txt", "additions.ttl"}
+    assert "Tents" in parents(nodes_of(config.parent / "ontology"), "camping tent")
+
+
+@pytest.mark.parametrize("name", ["giant.toml", "examples"])
+def test_init_overwrites_nothing(giant, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    assert name in giant("init", tmp_path, code=2).stderr
+    assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {name: "mine"}
 
 
 @pytest.mark.parametrize("command", [["--help"], ["show", "{}"], ["export", "{}", "--format", "jsonl"]])
