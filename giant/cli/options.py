@@ -14,3 +14,11 @@ PhraseModel = Annotated[
         "--model", metavar="DIR", help="A model made by `giant train phrases`, not the bundled one."
     ),
 ]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Run on the workers of this Dask scheduler, as tcp://HOST:8786.",
+    ),
+]
