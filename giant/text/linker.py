@@ -44,17 +44,18 @@ _TOO_COMMON = frozenset({"", *map(_piece, [*FUNCTION_WORDS, *ascii_lowercase, *d
 class Linker:
     """An Aho-Corasick automaton over names. Of names that are written alike, the first is reported."""
 
-    def __init__(self, names: Sequence[str]) -> None:
-        tokens = tokenize([normalize(name) for name in names])
+    def __init__(self, names: Sequence[str] | Tokens) -> None:
+        tokens = names if isinstance(names, Tokens) else tokenize([normalize(name) for name in names])
         pieces = np.array([_piece(word) for word in tokens.vocabulary], object)[tokens.words].tolist()
-        bounds = tokens.offsets.tolist()
-        first = {"".join(pieces[bounds[row] : bounds[row + 1]]): row for row in reversed(range(len(names)))}
+        patterns = ["".join(pieces[start:end]) for start, end in pairwise(tokens.offsets.tolist())]
+        first = {patterns[row]: row for row in reversed(range(len(patterns)))}
+        self.first = np.array([first[pattern] for pattern in patterns], int)  # the name reported for each
         for pattern in _TOO_COMMON:
             first.pop(pattern, None)
         self._automaton = BytesAhoCorasick([pattern.encode() for pattern in first])
         self._names = np.array(list(first.values()), int)
         self._sure = np.array([len(pattern) >= SURE_CHARACTERS for pattern in first], bool)
-        self._breaks = np.bincount(tokens.texts[breaks_before(tokens)], minlength=len(names)) - 1
+        self._breaks = np.bincount(tokens.texts[breaks_before(tokens)], minlength=len(patterns)) - 1
 
     def link(self, texts: Sequence[str]) -> pd.DataFrame:
         """`longest` for texts as they were written."""
@@ -62,13 +63,18 @@ class Linker:
 
     def longest(self, tokens: Tokens) -> pd.DataFrame:
         """text, name, start, end (token numbers): mentions that do not overlap, leftmost and longest."""
+        found = self.nested(tokens)
+        return found.loc[found["longest"], _COLUMNS].reset_index(drop=True)
+
+    def nested(self, tokens: Tokens) -> pd.DataFrame:
+        """As `longest`, but with the mentions that overlap those; the column `longest` tells them apart."""
         found = self._find(tokens)
         found = found[found["whole"] | found["sure"]].sort_values(["left", "right"], ascending=[True, False])
         kept, reached = np.zeros(len(found), bool), 0
         for row, (left, right) in enumerate(found[["left", "right"]].to_numpy().tolist()):
             if left >= reached:
                 kept[row], reached = True, right
-        return found.loc[kept, _COLUMNS].reset_index(drop=True)
+        return found[_COLUMNS].assign(longest=kept).reset_index(drop=True)
 
     def every(self, tokens: Tokens) -> pd.DataFrame:
         """text, name, start, end of every mention in whole words, also those inside another."""
