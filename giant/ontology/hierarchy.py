@@ -47,6 +47,9 @@ class Links:
         offsets = np.bincount(sources + 1, minlength=size + 1).cumsum(dtype=np.int32)
         return cls(offsets, targets.astype(np.int32))
 
+    def of_one(self, node: int) -> np.ndarray:
+        return self.targets[self.offsets[node] : self.offsets[node + 1]]
+
     def step(self, nodes: np.ndarray) -> Pairs:
         """For each link from one of `nodes`: that node's place among them, and the target."""
         starts = self.offsets[nodes]
@@ -72,6 +75,12 @@ class Hierarchy:
 
     def children(self, nodes: np.ndarray) -> Pairs:
         return self.down.step(nodes)
+
+    def parents_of(self, node: int) -> list[int]:
+        return self.up.of_one(node).tolist()
+
+    def children_of(self, node: int) -> np.ndarray:
+        return self.down.of_one(node)
 
     def has_parent(self) -> np.ndarray:
         return np.diff(self.up.offsets) > 0
@@ -142,6 +151,14 @@ class Patched(Hierarchy):
         places, children = self.down.step(nodes)
         kept = ~self.replaced[children]
         return join_pairs((places[kept], children[kept]), self.patch.children(nodes))
+
+    def parents_of(self, node: int) -> list[int]:
+        return (self.patch.up if self.replaced[node] else self.up).of_one(node).tolist()
+
+    def children_of(self, node: int) -> np.ndarray:
+        kept, added = self.down.of_one(node), self.patch.children_of(node)
+        kept = kept[~self.replaced[kept]]
+        return np.insert(kept, kept.searchsorted(added), added) if len(added) else kept
 
     def has_parent(self) -> np.ndarray:
         return np.where(self.replaced, self.patch.has_parent(), super().has_parent())

@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from giant.ontology.documents import documents_by_key
 from giant.ontology.draft import stack
 from giant.ontology.edition import Edition, Tables
 from giant.ontology.hierarchy import distinct, pair_codes, split_codes
 from giant.ontology.identity import split
 from giant.ontology.model import CHANGES, ITEM_KINDS, SOURCES, STATUSES
+from giant.ontology.word_index import as_terms, word_parts
 from giant.text.normalize import normalize
 
 SEVERAL = 3  # the queries and the documents that make a gap
@@ -61,6 +63,7 @@ def index_parts(edition: Edition, tables: Tables) -> dict[str, Any]:
     score, demand = items["score"].to_numpy(np.float64), items["demand"].to_numpy(np.int64)
     # The root keeps a doubtful node of the middle ahead of a sure one at the top.
     priority = np.sqrt(demand) * (1 - score.clip(0, 1) + _BASE_DOUBT) * (1 + _NEWS * changed)
+    texts = _search_texts(tables)
     return {
         "kind": _codes(items["kind"], ITEM_KINDS),
         "source": _codes(items["source"], SOURCES),
@@ -76,8 +79,18 @@ def index_parts(edition: Edition, tables: Tables) -> dict[str, Any]:
         "up": hierarchy.up.targets,
         "down_offsets": hierarchy.down.offsets,
         "down": hierarchy.down.targets,
-        **_search_texts(tables),
+        "documents_by_key": documents_by_key(tables["documents"]["key"].tolist()),
+        **texts,
+        **word_parts(texts),
         **{f"changes_{change}": _rows_and_nodes(changes, change) for change in CHANGES},
+    }
+
+
+def catalogue_parts(terms: pd.DataFrame) -> dict[str, Any]:
+    words = [term for term in terms["term"].tolist() if term.isascii() and term.isalpha()]
+    return {
+        "catalogue_terms": {name: terms[name].tolist() for name in ("term", "documents")},
+        "title_words": np.sort(as_terms(words)),
     }
 
 

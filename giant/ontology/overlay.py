@@ -125,8 +125,7 @@ class Overlay:
     def _own_parents(self, node: int) -> list[int]:
         if node in self.moved:
             return [self.moved[node]]
-        up = self.build.hierarchy.up
-        return up.targets[up.offsets[node] : up.offsets[node + 1]].tolist()
+        return self.build.hierarchy.parents_of(node)
 
     def _statuses(self) -> np.ndarray:
         status = self.build.array("status").copy()

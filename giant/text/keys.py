@@ -57,10 +57,14 @@ def spell_lengths(text: str) -> str:
     return _LENGTH_MARK.sub(lambda mark: " in " if mark[1] else " ft ", _QUOTED.sub(r"\2", text))
 
 
+def key_pieces(text: str) -> list[str]:
+    """The Latin words and the runs of Chinese that a normalised text's key is made of, plurals and all."""
+    return _PIECE.findall(_THOUSANDS.sub("", spell_lengths(text)).replace("'", "").replace("的", ""))
+
+
 def phrase_key(text: str) -> str:
     """Equal for "Work-Benches" and "workbench"; not for "3/4 pipe" and "34 pipe"."""
-    text = _THOUSANDS.sub("", spell_lengths(normalize(text))).replace("'", "").replace("的", "")
     key = ""
-    for piece in _PIECE.findall(text):
+    for piece in key_pieces(normalize(text)):
         key += ("_" if piece[0].isdigit() and key[-1:].isdigit() else "") + singular(piece)
     return key

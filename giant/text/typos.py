@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 
+import numpy as np
 from rapidfuzz.distance import OSA
 
 # These make another word in a letter or two: "unfinished", "ebike", "iphone".
 _PREFIXES = ("un", "in", "im", "ir", "il", "de", "ab", "a", "e", "i")
 _SIZE_OR_NUMERAL = re.compile("x+[sl]|[ivx]+")
+_SYLLABLE = 30  # characters; all but a few syllables have fewer
 
 
 def is_typo(typed: str, meant: str) -> bool:
@@ -26,6 +28,24 @@ def is_typo(typed: str, meant: str) -> bool:
         return False
     short, long = sorted((typed, meant), key=len)
     return not any(long == prefix + short for prefix in _PREFIXES)
+
+
+def letter_bits(words: np.ndarray) -> np.ndarray:
+    """For each of an array of byte strings, a bit for each letter in it. A slip changes at most two."""
+    letters = words.view(np.uint8).reshape(len(words), words.itemsize)
+    return np.bitwise_or.reduce((letters > 0).astype(np.uint32) << (letters & 31), axis=1)
+
+
+def sounds_alike(typed: str, meant: str) -> bool:
+    """Whether a pinyin keyboard might give one Chinese character for the other.
+
+    GB2312 lists the 3,755 commonest characters in the order of their pinyin, about ten to a syllable.
+    """
+    codes = [character.encode("gb2312", "ignore") for character in (typed, meant)]
+    if typed == meant or not all(len(code) == 2 and 0xB0 <= code[0] <= 0xD7 for code in codes):
+        return False
+    first, second = (94 * row + cell for row, cell in codes)
+    return abs(first - second) <= _SYLLABLE
 
 
 def is_abbreviation(short: Sequence[str], full: Sequence[str]) -> bool:

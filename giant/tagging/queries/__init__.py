@@ -1,0 +1,1 @@
+"""What a query means, and what to offer for it."""
