@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
 
@@ -45,6 +45,17 @@ def read_rows(file: TableFile, delimiter: str, skip: int = 0) -> list[Row]:
             raise
         # Excel quotes the cells of a TSV; databases do not, and there a quote is only a character.
         return list(_rows(file, delimiter, skip, quoted=False))
+
+
+def stream_rows(file: TableFile, delimiter: str, skip: int = 0) -> Iterator[Row]:
+    """As `read_rows`, in bounded memory. A first pass settles the quoting, and finds faults early."""
+    try:
+        deque(_rows(file, delimiter, skip, quoted=True), 0)
+    except InputError:
+        if delimiter != "\t":
+            raise
+        return _rows(file, delimiter, skip, quoted=False)
+    return _rows(file, delimiter, skip, quoted=True)
 
 
 def _delimiters(file: TableFile) -> str:

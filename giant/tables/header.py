@@ -31,6 +31,7 @@ class Wanted:
 
     spellings: Mapping[str, Sequence[str]]
     required: Sequence[str] = ()
+    any_of: Sequence[str] = ()  # at least one of these is required
 
     def match(self, names: Sequence[str], row: int = 0, delimiter: str = ",") -> Header:
         keys = [name_key(name) for name in names]
@@ -42,7 +43,8 @@ class Wanted:
         return Header(names, places, row, delimiter)
 
     def missing(self, header: Header) -> list[str]:
-        return [column for column in self.required if column not in header.places]
+        required = [*self.required, *([] if header.places.keys() & self.any_of else self.any_of)]
+        return [column for column in required if column not in header.places]
 
     def best(self, candidates: Iterable[Header]) -> Header:
         """The first of the rows that name the most columns: a title above the header names fewer."""

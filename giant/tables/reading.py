@@ -1,9 +1,10 @@
-"""Reading a whole table into memory, as text."""
+"""Reading a table as text: whole, or in batches of rows."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from giant.tables.header import Header, Wanted, name_key
 from giant.tables.opening import TableFile, cut_off, open_table
 from giant.tables.typed import as_text
 
+T = TypeVar("T")
 Columns = tuple[Sequence[int], dict[str, Sequence[Any]]]  # row numbers, and the cells of each column found
 
 
@@ -33,13 +35,53 @@ def read_table(
     The columns in `lists` hold lists of text: arrays, or in a text cell a JSON array or items between |.
     The index is each row's line or row number in the file. Blank rows are left out, so there may be none.
     """
-    columns = [*required, *optional]
-    wanted = Wanted({column: [column, *(names or {}).get(column, ())] for column in columns}, required)
+    wanted = Wanted(_spellings([*required, *optional], names), required)
+    [table] = _read(source, wanted, lists, encoding, None)
+    return table
+
+
+def read_batches(
+    source: Path | pd.DataFrame,
+    columns: Sequence[str],
+    any_of: Sequence[str],
+    rows: int,
+    *,
+    names: Mapping[str, Sequence[str]] | None = None,
+    lists: Sequence[str] = (),
+) -> Iterator[pd.DataFrame]:
+    """As `read_table`, so many rows at a time; one of the columns `any_of` is required.
+
+    Memory is bounded, except for a workbook or a single JSON array.
+    """
+    return _read(source, Wanted(_spellings(columns, names), any_of=any_of), lists, None, rows)
+
+
+def _spellings(columns: Sequence[str], names: Mapping[str, Sequence[str]] | None) -> dict[str, list[str]]:
+    return {column: [column, *(names or {}).get(column, ())] for column in columns}
+
+
+def _read(
+    source: Path | pd.DataFrame, wanted: Wanted, lists: Sequence[str], encoding: str | None, size: int | None
+) -> Iterator[pd.DataFrame]:
     if isinstance(source, pd.DataFrame):
-        numbers, found = _from_frame(source, wanted)
-    else:
-        with open_table(Path(source), encoding) as file:
-            numbers, found = _READERS[file.format](file, wanted)
+        yield _as_table(*_from_frame(source, wanted), wanted.spellings, lists)
+        return
+    with open_table(Path(source), encoding) as file:
+        for numbers, found in _READERS[file.format](file, wanted, size):
+            yield _as_table(numbers, found, wanted.spellings, lists)
+
+
+def _in_parts(items: Iterable[T], size: int | None) -> Iterator[list[T]]:
+    """At least one part, though it be empty."""
+    items = iter(items)
+    yield list(islice(items, size))
+    while part := list(islice(items, size)):
+        yield part
+
+
+def _as_table(
+    numbers: Sequence[int], found: Mapping[str, Sequence[Any]], columns: Iterable[str], lists: Sequence[str]
+) -> pd.DataFrame:
     table = pd.DataFrame(index=pd.Index(numbers, dtype="int64"))
     for column in columns:
         convert, dtype = (_as_list, object) if column in lists else (as_text, str)
@@ -89,28 +131,33 @@ def _from_frame(frame: pd.DataFrame, wanted: Wanted) -> Columns:
     return range(1, len(frame) + 1), found
 
 
-def _from_csv(file: TableFile, wanted: Wanted) -> Columns:
+def _from_csv(file: TableFile, wanted: Wanted, size: int | None) -> Iterator[Columns]:
     header = delimited.find_header(file, wanted)
     wanted.check(header, file.name)
-    rows = delimited.read_rows(file, header.delimiter, skip=header.row)
-    width = len(header.names)
+    rows = (delimited.stream_rows if size else delimited.read_rows)(file, header.delimiter, header.row)
+    return (_below(header, part) for part in _in_parts(_checked(rows, header, file), size))
+
+
+def _checked(rows: Iterable[Row], header: Header, file: TableFile) -> Iterator[Row]:
+    width, short, line = len(header.names), None, 0
     for line, cells in rows:
         if len(cells) > width and "".join(cells[width:]).strip():
             raise InputError(
                 f"{file.name}, line {line}: {len(cells)} cells, but the header has {width}. "
                 f"Put quotes around a cell that holds {header.delimiter!r}."
             )
+        if not short and len(cells) < width and "".join(cells).strip():
+            short = line
+        yield line, cells
     # People leave out empty cells at the end of a row; but then their other rows are short too.
-    short = [line for line, cells in rows if len(cells) < width and "".join(cells).strip()]
-    if short and short[0] == rows[-1][0] and not file.ends_with_line_break():
-        raise cut_off(file.name, f"line {short[0]} lacks cells and a line break")
-    return _below(header, rows)
+    if short == line and not file.ends_with_line_break():
+        raise cut_off(file.name, f"line {short} lacks cells and a line break")
 
 
-def _from_sheet(file: TableFile, wanted: Wanted) -> Columns:
+def _from_sheet(file: TableFile, wanted: Wanted, size: int | None) -> Iterator[Columns]:
     header, rows = typed.find_sheet(file, wanted)
     wanted.check(header, file.name)
-    return _below(header, rows)
+    return (_below(header, part) for part in _in_parts(rows, size))
 
 
 def _below(header: Header, rows: list[Row]) -> Columns:
@@ -122,8 +169,11 @@ def _below(header: Header, rows: list[Row]) -> Columns:
     }
 
 
-def _from_json(file: TableFile, wanted: Wanted) -> Columns:
-    records = list(typed.read_records(file))
+def _from_json(file: TableFile, wanted: Wanted, size: int | None) -> Iterator[Columns]:
+    return (_from_records(part, file, wanted) for part in _in_parts(typed.read_records(file), size))
+
+
+def _from_records(records: list[tuple[int, dict[str, Any]]], file: TableFile, wanted: Wanted) -> Columns:
     spellings: dict[str, list[str]] = {}  # records may spell one key in several ways
     for key in dict.fromkeys(key for _, record in records for key in record):
         spellings.setdefault(name_key(key), []).append(key)
@@ -136,12 +186,13 @@ def _from_json(file: TableFile, wanted: Wanted) -> Columns:
     }
 
 
-def _from_parquet(file: TableFile, wanted: Wanted) -> Columns:
-    table = typed.read_parquet(file)
-    header = wanted.match(table.column_names)
-    wanted.check(header, file.name)
-    found = {column: table.column(place).to_pylist() for column, place in header.places.items()}
-    return range(1, len(table) + 1), found
+def _from_parquet(file: TableFile, wanted: Wanted, size: int | None) -> Iterator[Columns]:
+    with typed.open_parquet(file) as source:
+        header, first = wanted.match(source.schema_arrow.names), 1
+        wanted.check(header, file.name)
+        for table in source.iter_batches(size) if size else [source.read()]:
+            found = {column: table.column(place).to_pylist() for column, place in header.places.items()}
+            yield range(first, first := first + len(table)), found
 
 
 _READERS = {"csv": _from_csv, "sheet": _from_sheet, "json": _from_json, "parquet": _from_parquet}

@@ -5,7 +5,8 @@ import json
 import logging
 import re
 from collections.abc import Iterator
-from typing import Any
+from contextlib import contextmanager
+from typing import Any, TextIO
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ import pyarrow as pa
 from giant.errors import InputError
 from giant.tables.delimited import Row
 from giant.tables.header import HEADER_ROWS, Header, Wanted
-from giant.tables.opening import TableFile, cut_off, wrong_encoding
+from giant.tables.opening import BLOCK, TableFile, cut_off, wrong_encoding
 
 _BETWEEN_RECORDS = re.compile(r"[\s\ufeff\x1a]*")
 _DECODER = json.JSONDecoder(strict=False)
@@ -42,11 +43,21 @@ def as_text(value: Any) -> str:
 def read_records(file: TableFile) -> Iterator[tuple[int, dict[str, Any]]]:
     """The objects of JSON Lines with their line numbers, or of a JSON array with their places in it."""
     try:
-        text = file.path.read_text(encoding="utf-8")
+        with file.path.open(encoding="utf-8") as source:
+            for line, value in _values(source, file):
+                for number, record in enumerate(value, line) if isinstance(value, list) else [(line, value)]:
+                    if not isinstance(record, dict):
+                        problem = "a record must be a JSON object, in braces."
+                        raise InputError(f"{file.name}, line {line}: {problem}")
+                    yield number, record
     except UnicodeError:
         raise wrong_encoding(file.name, "UTF-8") from None
-    line, start, end = 1, 0, 0
-    while (gap := _BETWEEN_RECORDS.match(text, end)) and gap.end() < len(text):
+
+
+def _values(source: TextIO, file: TableFile) -> Iterator[tuple[int, Any]]:
+    """Each JSON value and its line. Only a block of the file is held, unless a value is longer."""
+    text, line, start, end = "", 1, 0, 0
+    while gap := _BETWEEN_RECORDS.match(text, end):
         line += text.count("\n", start, gap.end())
         start = gap.end()
         try:
@@ -55,22 +66,31 @@ def read_records(file: TableFile) -> Iterator[tuple[int, dict[str, Any]]]:
             raise InputError(
                 f"{file.name}, line {line}: the JSON is nested too deeply. Flatten it."
             ) from None
-        except ValueError:
+        except ValueError as error:
+            at_end = "\n" not in text[getattr(error, "pos", 0) :].rstrip() or "Unterminated" in str(error)
+            if at_end and (more := source.read(max(BLOCK, len(text) - start)) + source.readline()):
+                text, start, end = text[start:] + more, 0, 0
+                continue
+            if start == len(text):
+                return
             raise cut_off(file.name, f"the record at line {line} is not valid JSON") from None
-        for number, record in enumerate(value, line) if isinstance(value, list) else [(line, value)]:
-            if not isinstance(record, dict):
-                raise InputError(f"{file.name}, line {line}: a record must be a JSON object, in braces.")
-            yield number, record
+        yield line, value
 
 
-def read_parquet(file: TableFile) -> pa.Table:
+@contextmanager
+def open_parquet(file: TableFile) -> Iterator[Any]:
     from pyarrow import parquet
 
     try:
         with parquet.ParquetFile(file.path) as source:
-            return source.read()
+            yield source
     except (pa.ArrowException, OSError):
         raise cut_off(file.name, "it is not a whole Parquet file") from None
+
+
+def read_parquet(file: TableFile) -> pa.Table:
+    with open_parquet(file) as source:
+        return source.read()
 
 
 def read_sheets(file: TableFile) -> dict[str, list[Row]]:
