@@ -1,4 +1,4 @@
-"""A table of vectors trained a few rows at a time, in NumPy: no time goes to the rows a batch leaves alone."""
+"""A table of vectors trained a few rows at a time, in NumPy: rows that a batch leaves alone cost nothing."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,7 +9,7 @@ class Table:
 
     def __init__(self, rows: int, dimensions: int, random: np.random.Generator, length: float) -> None:
         self.vectors = random.standard_normal((rows, dimensions), np.float32)
-        self.vectors *= length / dimensions**0.5
+        self.vectors *= length / np.linalg.norm(self.vectors, axis=1, keepdims=True)
         self._squares = np.full(rows, 1e-12, np.float32)
 
     def descend(self, rows: np.ndarray, gradients: np.ndarray, rate: float, unit: bool = False) -> None:

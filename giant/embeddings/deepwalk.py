@@ -6,7 +6,7 @@ Skip-gram with negative sampling. One matrix product scores all pairs of a walk,
 import numpy as np
 
 from giant.embeddings.adagrad import Table
-from giant.ontology.hierarchy import Links
+from giant.embeddings.walks import Paths
 from giant.progress import track
 
 DIMENSIONS = 64
@@ -28,24 +28,16 @@ def deepwalk(
     Walks ignore the relation and the direction of an edge.
     """
     random = np.random.default_rng(seed)
-    heads, _, tails = triples.T
-    links = Links.of(np.concatenate([heads, tails]), np.concatenate([tails, heads]), size)
-    starts = np.flatnonzero(np.diff(links.offsets))
+    paths = Paths(triples, size)
+    starts = np.flatnonzero(paths.degrees)
     centres, contexts = (Table(size, dimensions, random, 0.1) for _ in range(2))
     if batches := -(-len(starts) // BATCH):
         epochs = epochs or max(EPOCHS, _FEWEST_STEPS // batches)
         for epoch in track(range(epochs), "Training DeepWalk"):
-            for walks in np.array_split(_walks(links, random.permutation(starts), random), batches):
+            for walks in np.array_split(paths.walk(random.permutation(starts), LENGTH - 1, random), batches):
                 _step(centres, contexts, walks, random.choice(starts, NEGATIVES), RATE * (1 - epoch / epochs))
     vectors = centres.vectors - centres.vectors.mean(0) * (size > 2)  # skip-gram shifts all nodes one way
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-
-
-def _walks(links: Links, starts: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    steps = [starts]
-    for _ in range(LENGTH - 1):
-        steps.append(links.targets[random.integers(links.offsets[steps[-1]], links.offsets[steps[-1] + 1])])
-    return np.column_stack(steps)
 
 
 def _sigmoid(values: np.ndarray) -> np.ndarray:

@@ -1,22 +1,24 @@
-"""TransE (Bordes et al., 2013): head + relation lies near tail.
+"""TransE (Bordes et al., 2013): head + relation lies near tail, by L1 distance.
 
-The loss is a softmax over negatives that a batch shares, so that one matrix product scores them all.
+Random negatives soon teach nothing, so each right answer meets two hard ones in a softmax: the nearest of a
+random pool, and a node two edges away.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from giant.embeddings.adagrad import Table
+from giant.embeddings.walks import Paths
 from giant.progress import track
 
 DIMENSIONS = 64
-EPOCHS = 20
+EPOCHS = 40
 BATCH = 512
-NEGATIVES = 128
-RATE = 0.5
-SHARPNESS = 10.0
+POOL = 128
+RATE, RELATION_RATE = 4.0, 0.4
+SHARPNESS, MARGIN = 8.0, 0.6  # for distances scaled so that two random nodes are 1.4 apart at any width
+NEARBY_WEIGHT = 0.3  # a node two edges away is a likelier answer than a random one, so it is pushed less
 _FEWEST_STEPS = 300
 
 
@@ -34,53 +36,48 @@ def transe(
 
 
 def train_transe(
-    triples: np.ndarray,
-    size: int,
-    *,
-    dimensions: int = DIMENSIONS,
-    epochs: int | None = None,
-    seed: int = 0,
-    watch: Callable[[Translations], object] | None = None,
+    triples: np.ndarray, size: int, *, dimensions: int = DIMENSIONS, epochs: int | None = None, seed: int = 0
 ) -> Translations:
-    """As `transe`, with the relations' vectors. `watch` sees the model after each epoch."""
+    """As `transe`, with the relations' vectors."""
     random = np.random.default_rng(seed)
     nodes = Table(size, dimensions, random, 1.0)
-    nodes.vectors /= np.linalg.norm(nodes.vectors, axis=1, keepdims=True)
     relations = Table(triples[:, 1].max(initial=0) + 1, dimensions, random, 0.1)
-    model = Translations(nodes.vectors, relations.vectors)
-    if not len(triples):
-        return model
-    batches = -(-len(triples) // BATCH)
-    epochs = epochs or max(EPOCHS, _FEWEST_STEPS // batches)
-    for epoch in track(range(epochs), "Training TransE"):
-        for batch in np.array_split(random.permutation(triples), batches):
-            negatives = random.choice(size, min(NEGATIVES, size), replace=False)
-            _step(nodes, relations, batch, negatives, RATE * (1 - epoch / epochs))
-        if watch:
-            watch(model)
-    return model
+    paths = Paths(triples, size)
+    if batches := -(-len(triples) // BATCH):
+        epochs = epochs or max(EPOCHS, _FEWEST_STEPS // batches)
+        for epoch in track(range(epochs), "Training TransE"):
+            for batch in np.array_split(random.permutation(triples), batches):
+                _step(nodes, relations, batch, paths, random, 1 - epoch / epochs)
+    return Translations(nodes.vectors, relations.vectors)
 
 
-def _step(nodes: Table, relations: Table, batch: np.ndarray, negatives: np.ndarray, rate: float) -> None:
+def _step(
+    nodes: Table, relations: Table, batch: np.ndarray, paths: Paths, random: np.random.Generator, heat: float
+) -> None:
     """Each triple asks two questions: the tail from head + relation, and the head from tail - relation."""
     heads, kinds, tails = batch.T
-    count, rows = len(batch), np.concatenate([heads, tails, negatives])
-    head, tail, wrong = np.split(nodes.vectors.take(rows, 0), [count, 2 * count])
+    count, askers = len(batch), np.concatenate([heads, tails])
+    asked = nodes.vectors.take(askers, 0)
     relation = relations.vectors.take(kinds, 0)
-    asked = np.concatenate([head + relation, tail - relation])
-    miss = asked[:count] - tail
-    near = np.sqrt(np.vecdot(miss, miss) + 1e-4)
-    far = asked @ (-2 * wrong.T)
-    far += np.vecdot(asked, asked)[:, None] + (1 + 1e-4)
-    np.sqrt(far, out=far)
+    miss = asked[:count] + relation - asked[count:]
+    asked[:count] += relation
+    asked[count:] -= relation
 
-    pushes = np.exp(-SHARPNESS * far)
-    against = pushes.sum(1)
-    total = against + np.tile(np.exp(-SHARPNESS * near), 2)
-    pushes /= far
-    pushes /= total[:, None]
-    pull = miss * ((against / total).reshape(2, count).sum(0) / near)[:, None]
-    from_head, from_tail = np.split(pushes @ wrong - asked * pushes.sum(1)[:, None], 2)
-    from_wrong = pushes.T @ asked - wrong * pushes.sum(0)[:, None]
-    nodes.descend(rows, np.concatenate([from_head + pull, from_tail - pull, from_wrong]), rate, unit=True)
-    relations.descend(kinds, from_head - from_tail + pull, rate)
+    size, dimensions = nodes.vectors.shape
+    pool = random.integers(size, size=min(POOL, 1 + size // 16))
+    nearest = pool[(asked @ nodes.vectors[pool].T).argmax(1)]
+    wrong = np.stack([paths.walk(askers, 2, random)[:, 2], nearest])
+    gaps = asked - nodes.vectors.take(wrong, 0)
+
+    scale = -SHARPNESS * 1.25 / dimensions**0.5
+    pull, pushes = np.sign(miss), np.sign(gaps)
+    odds = scale * (np.vecdot(gaps, pushes) - np.tile(np.vecdot(miss, pull), 2)) + SHARPNESS * MARGIN
+    odds = np.exp(np.minimum(odds, 30)) * ~paths.joins(askers, wrong)
+    odds[0] *= NEARBY_WEIGHT
+    shares = odds / (1 + odds.sum(0))
+    pull *= shares.reshape(4, count).sum(0)[:, None]
+    pushes *= shares[..., None]
+    from_head, from_tail = np.split(-pushes[0] - pushes[1], 2)
+    gradients = np.concatenate([from_head + pull, from_tail - pull, *pushes])
+    nodes.descend(np.concatenate([askers, *wrong]), gradients, RATE * heat, unit=True)
+    relations.descend(kinds, from_head - from_tail + pull, RELATION_RATE * heat)

@@ -15,7 +15,7 @@ _REMEDY = "Name a file in word2vec text format, such as `giant embed` writes."
 
 
 def keys_of(names: Sequence[str]) -> list[str]:
-    """A distinct key for each name. The format has no quoting, so spaces become _; a repeat gets ~2, ~3 ..."""
+    """A distinct key for each name. The format has no quoting, so spaces become _; a repeat gets ~2."""
     plain = [_BREAKS.sub("_", name) or "_" for name in names]
     keys, taken, counts = list(plain), set(plain), dict[str, int]()
     for row in sorted(range(len(names)), key=lambda row: plain[row] != names[row]):  # unchanged names first
