@@ -24,16 +24,27 @@ def save_weights(folder: Path, arrays: Mapping[str, Any], about: Mapping[str, An
         scratch.write_bytes(safetensors.numpy.save(halves, {"about": json.dumps(about, ensure_ascii=False)}))
 
 
-def load_weights(folder: Path, model: str) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+def load_weights(
+    folder: Path, model: str, maker: str = "giant train"
+) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     """Read the arrays and the description, whose "model" entry must be `model`."""
     try:
         with safetensors.safe_open(folder / WEIGHTS, "numpy") as file:
             about = json.loads((file.metadata() or {}).get("about", "{}"))
             arrays = {name: file.get_tensor(name) for name in list(file.keys())}
     except (OSError, safetensors.SafetensorError) as error:
-        raise InputError(
-            f"{folder} holds no model ({error}). Name a folder made by `giant train`."
-        ) from error
+        raise InputError(f"{folder} holds no model ({error}). Name a folder made by `{maker}`.") from error
     if about.get("model") != model:
-        raise InputError(f"{folder} holds no {model} model. Name a folder made by `giant train`.")
+        raise InputError(f"{folder} holds no {model} model. Name a folder made by `{maker}`.")
     return {name: a.astype(np.float32) if a.dtype == np.float16 else a for name, a in arrays.items()}, about
+
+
+def check_free(out: Path, model: str) -> None:
+    """Refuse to train into a folder that holds anything but an earlier model of this kind."""
+    try:
+        if out.exists() and (out.is_file() or any(out.iterdir())):
+            load_weights(out, model)
+    except InputError:
+        raise InputError(
+            f"{out} holds something other than a {model}. Name a new folder with --out."
+        ) from None
