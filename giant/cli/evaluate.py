@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from giant.cli.options import ConfigFile, Json, PhraseModel
+from giant.cli.options import ConfigFile, Json, PhraseModel, TaggerModel, Vocabulary
 from giant.cli.output import print_json, print_scores
 
 command = typer.Typer(no_args_is_help=True, help="Score a model on labelled data.", rich_markup_mode=None)
@@ -28,6 +28,32 @@ def phrases(
     from giant.mining import evaluate_phrases
 
     scores = {str(file): evaluate_phrases(file, model=model, config=config) for file in data}
+    if json:
+        print_json({"data": file} | score for file, score in scores.items())
+    else:
+        print_scores(scores)
+
+
+@command.command()
+def tagger(
+    data: Annotated[
+        list[Path],
+        typer.Argument(metavar="DATA...", help="Documents: {title, text, tags}. Tags are ids or labels."),
+    ],
+    ontology: Vocabulary,
+    model: TaggerModel = None,
+    config: ConfigFile = None,
+    json: Json = False,
+) -> None:
+    """Score the tagger on each file of tagged documents.
+
+    Example: giant evaluate tagger examples/shop/articles.jsonl --ontology examples/shop/taxonomy.csv
+    """
+    from giant.applying import evaluate_tagger
+
+    scores = dict(
+        zip(map(str, data), evaluate_tagger(data, ontology, model=model, config=config), strict=True)
+    )
     if json:
         print_json({"data": file} | score for file, score in scores.items())
     else:

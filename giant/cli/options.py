@@ -22,3 +22,11 @@ Scheduler = Annotated[
         help="Run on the workers of this Dask scheduler, as tcp://HOST:8786.",
     ),
 ]
+Vocabulary = Annotated[
+    Path,
+    typer.Option("--ontology", metavar="DIR_OR_FILE", help="An ontology's folder, or a taxonomy file."),
+]
+TaggerModel = Annotated[
+    Path | None,
+    typer.Option("--model", metavar="DIR", help="A model made by `giant train tagger`, not the bundled one."),
+]

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from giant.cli.options import ConfigFile, Json, PhraseModel
+from giant.cli.options import ConfigFile, Json, PhraseModel, Vocabulary
 from giant.cli.output import plain, print_json, print_scores
 
 command = typer.Typer(no_args_is_help=True, help="Train a model on your own data.", rich_markup_mode=None)
@@ -81,3 +81,33 @@ def matcher(
     print(f"Learned from {report['pairs']:,} pairs. Accuracy on {report['held_out']:,} held out of training:")
     print_scores({when: report[when] for when in ("before", "after")})
     print(f"Next: giant match PAIRS --model {shlex.quote(str(out))}, or set `model` under [events].")
+
+
+@command.command()
+def tagger(
+    data: Annotated[
+        list[Path],
+        typer.Argument(metavar="DATA...", help="Documents: {title, text, tags}. Tags are ids or labels."),
+    ],
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="Where to save the model.")],
+    ontology: Vocabulary,
+    config: ConfigFile = None,
+    json: Json = False,
+) -> None:
+    """Teach the tagger how you tag. Documents without tags teach it only which entities are salient.
+
+    Example: giant train tagger examples/shop/articles.jsonl --ontology examples/shop/taxonomy.csv -o tagger/
+    """
+    from giant.applying import train_tagger
+
+    report = train_tagger(data, ontology, out, config=config)
+    if json:
+        print_json([report])
+        return
+    print(f"Learned from {report['documents']:,} documents, of which {report['tagged']:,} have tags.")
+    if report["after"]:
+        print("Scores on documents held out of training:")
+        print_scores({when: report[when] for when in ("before", "after")})
+    else:
+        print("With no column tags, only salience was learned.")
+    print(f"Next: giant tag DOCS --ontology {shlex.quote(str(ontology))} --model {shlex.quote(str(out))}")

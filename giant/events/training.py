@@ -15,7 +15,7 @@ from giant.events.matcher import Matcher
 from giant.events.pairs import LEVELS, read_pairs
 from giant.events.settings import EventSettings
 from giant.events.terms import read_terms
-from giant.learning.weights import load_weights
+from giant.learning.weights import check_free
 from giant.tables.peeking import has_columns
 
 HELD_OUT = 5  # every fifth pair, or story
@@ -70,16 +70,6 @@ def accuracy(matcher: Matcher, lessons: Sequence[Lessons]) -> dict[str, float | 
     }
 
 
-def _check_free(out: Path) -> None:
-    try:
-        if out.exists() and (out.is_file() or any(out.iterdir())):
-            load_weights(out, "matcher")
-    except InputError:
-        raise InputError(
-            f"{out} holds something other than a matcher. Name a new folder with --out."
-        ) from None
-
-
 def train_matcher(
     data: Sequence[Path | str],
     out: Path | str,
@@ -90,7 +80,7 @@ def train_matcher(
 ) -> dict[str, Any]:
     """Adapt the matcher, or train a new one, save it, and report its accuracy on held-out pairs."""
     settings = settings or EventSettings()
-    _check_free(Path(out))
+    check_free(Path(out), "matcher")
     learned, held = zip(*(_read(Path(path), settings) for path in data), strict=True)
     answers = np.concatenate([part.answers for part in learned])
     if not any({0, 1} <= set(level.tolist()) for level in answers.T):

@@ -37,7 +37,7 @@ class NodeLinker:
     def link(self, texts: Sequence[str]) -> pd.DataFrame:
         """text, node, start, end, chance: mentions that do not overlap, each in its likeliest sense.
 
-        `start` and `end` number the tokens of `names.read(texts)`. `chance` is 1 unless the name is ambiguous.
+        `start` and `end` number the tokens of `names.read(texts)`. `chance` is below 1 for a shared name.
         """
         found = self.mentions(read(texts))
         found = found[found["longest"] & found["likeliest"]]

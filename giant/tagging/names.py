@@ -10,9 +10,10 @@ import pandas as pd
 from scipy import sparse
 
 from giant.events.terms import indicator, unit_rows
-from giant.phrases.lexicon import load_lexicon
+from giant.tagging.meanings import commonness, text_vectors, word_vectors
 from giant.tagging.stems import parts, plain, stem
 from giant.tagging.vocabulary import Vocabulary
+from giant.text.encoder import unit
 from giant.text.normalize import normalize
 from giant.text.words import Tokens, tokenize
 
@@ -40,12 +41,6 @@ def variants(name: str) -> list[tuple[str, int]]:
     if ", " in bare:
         found.append((" ".join(bare.split(", ")[::-1]), TURNED))
     return found
-
-
-def commonness(words: Sequence[str]) -> np.ndarray:
-    """Each word's Zipf frequency in the language: about 7 for "the", and 0 if it is rare."""
-    lexicon = load_lexicon()
-    return lexicon.zipf[[lexicon.rows.get(word, 0) for word in words]].astype(np.float32)
 
 
 class Names:
@@ -98,6 +93,20 @@ class Names:
     def name_terms(self) -> sparse.csr_matrix:
         """Names by terms, 0 or 1."""
         return self.count(self.tokens).sign()
+
+    @cached_property
+    def name_weights(self) -> sparse.csr_matrix:
+        """Names by terms: each term's share of the name, by its rarity."""
+        weights = self.count(self.tokens, with_parts=True).minimum(1) @ sparse.diags(self.rarity)
+        return (sparse.diags(1 / np.maximum(weights.sum(axis=1).A1, 1e-9)) @ weights).tocsr()
+
+    @cached_property
+    def vectors(self) -> np.ndarray:
+        """Each node's meaning: that of its label, and less so of its definition, queries and titles."""
+        nodes, described = self._described
+        labels = text_vectors(self.tokens, word_vectors(self.tokens.vocabulary))[: len(self.vocabulary)]
+        owners = indicator(nodes, np.arange(len(nodes)), (len(labels), len(nodes)))
+        return unit(labels + unit(owners @ text_vectors(described, word_vectors(described.vocabulary))) / 2)
 
     @cached_property
     def descriptions(self) -> tuple[np.ndarray, sparse.csr_matrix]:

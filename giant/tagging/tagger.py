@@ -1,29 +1,36 @@
-"""Tagging documents with the nodes of an ontology or a taxonomy."""
+"""Tagging documents with the nodes of an ontology or a taxonomy.
 
-from collections.abc import Callable
+mentions ─ salience ─ key entities ─ every source's candidates ─ ranker ─ shortlist ─ ranker ─ tags
+"""
+
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
+from giant.learning.arrays import ranks
+from giant.tagging.documents import in_batches
+from giant.tagging.finder import Agreement, Finder
 from giant.tagging.linking import NodeLinker
+from giant.tagging.model import Model, load_model
+from giant.tagging.reasons import explain
 from giant.tagging.settings import TaggingSettings
-from giant.tagging.vocabulary import Source, Vocabulary, load_vocabulary
+from giant.tagging.vocabulary import Source, load_vocabulary
 
-# (documents, rows, nodes) -> for each pair (documents.iloc[rows[i]], nodes[i]), how well the node agrees with
-# the document's topics: from 0 to 1, with 0.5 for "cannot say". Nodes are numbered as in the Vocabulary.
-Agreement: TypeAlias = Callable[[pd.DataFrame, np.ndarray, np.ndarray], np.ndarray]
+__all__ = ["Agreement", "Tagger"]
 
 
 class Tagger:
     """Threads may share one, and it can be pickled. A document's tags do not depend on its batch."""
 
     def __init__(
-        self, vocabulary: Vocabulary, settings: TaggingSettings, agreement: Agreement | None
+        self, linker: NodeLinker, model: Model, settings: TaggingSettings, agreement: Agreement | None = None
     ) -> None:
-        self.vocabulary, self.settings, self.agreement = vocabulary, settings, agreement
-        self.linker = NodeLinker(vocabulary)
+        self.linker, self.vocabulary = linker, linker.names.vocabulary
+        self.settings, self.agreement, self._rankers = settings, agreement, model.rankers
+        self._finder = Finder(linker, settings.sources, model.salience, model.memory)
 
     @classmethod
     def load(
@@ -34,18 +41,26 @@ class Tagger:
         agreement: Agreement | None = None,
     ) -> "Tagger":
         """`ontology` is what `load_vocabulary` takes. `agreement` reweighs the mentioned nodes."""
-        return cls(load_vocabulary(ontology), settings or TaggingSettings(), agreement)
+        settings, linker = settings or TaggingSettings(), NodeLinker(load_vocabulary(ontology))
+        return cls(linker, load_model(model or settings.model, linker.names), settings, agreement)
 
     def tag(self, documents: pd.DataFrame) -> list[dict[str, Any]]:
         """{id, tags: [{id, label, kind, score, why}]} for each row of id, title and text; best first."""
-        found = self.linker.link((documents["title"] + "\n" + documents["text"]).tolist())
-        lines: list[dict[str, Any]] = [{"id": id, "tags": []} for id in documents["id"]]
-        vocabulary = self.vocabulary
-        for (row, node), count in found.value_counts(["text", "node"]).items():
-            about = {
-                "id": vocabulary.ids[node],
-                "label": vocabulary.labels[node],
-                "kind": vocabulary.kinds[node],
-            }
-            lines[row]["tags"].append(about | {"score": count / (count + 1), "why": "mentioned"})
+        return [line for batch in in_batches(documents) for line in self._tag(batch)]
+
+    def _tag(self, documents: pd.DataFrame) -> list[dict[str, Any]]:
+        first, second = self._rankers
+        batch, candidates = self._finder.find(documents, self.agreement)
+        shortlist = self._finder.peers.shortlist(candidates, first(candidates.measures))
+        scores = expit(second(shortlist.measures).astype(float))
+        rank = ranks(shortlist.document, scores.round(6))
+        rows = np.flatnonzero((rank < self.settings.top) & (scores >= self.settings.min_score))
+        rows = rows[np.argsort(rank[rows], kind="stable")]
+        tags, vocabulary = shortlist.take(rows), self.vocabulary
+        lines: list[dict[str, Any]] = [{"id": id, "tags": []} for id in documents["id"].tolist()]
+        named = (column[tags.node] for column in (vocabulary.ids, vocabulary.labels, vocabulary.kinds))
+        for row, *tag in zip(
+            tags.document, *named, scores[rows].round(3).tolist(), explain(batch, tags), strict=True
+        ):
+            lines[row]["tags"].append(dict(zip(("id", "label", "kind", "score", "why"), tag, strict=True)))
         return lines

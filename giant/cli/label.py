@@ -1,0 +1,52 @@
+"""giant label"""
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from giant.cli.options import Json
+from giant.cli.output import plain, print_json, print_table
+
+
+class Method(str, Enum):
+    mdl = "mdl"
+    centrality = "centrality"
+
+
+def command(
+    ontology: Annotated[
+        Path,
+        typer.Argument(
+            metavar="DIR", help="An ontology's folder, a taxonomy file, or a table of term, parent and count."
+        ),
+    ],
+    words: Annotated[
+        list[str], typer.Argument(metavar="WORD...", help="Words or names; quote those with spaces.")
+    ],
+    method: Annotated[
+        Method,
+        typer.Option(help="mdl shares the words out among concepts; centrality gives rival names for all."),
+    ] = Method.mdl,
+    top: Annotated[int, typer.Option(min=1, max=50, metavar="N", help="The most concepts to give.")] = 3,
+    json: Json = False,
+) -> None:
+    """Name a bag of words by the few concepts that cover them.
+
+    Example: giant label examples/shop/taxonomy.csv tents "sleeping bags" stoves
+    """
+    from giant.applying import label
+
+    concepts = label(ontology, words, "mdl" if method is Method.mdl else "centrality", top)
+    if json:
+        print_json(concepts)
+        return
+    if concepts:
+        rows = ((each["label"], each["kind"], each["score"], ", ".join(each["words"])) for each in concepts)
+        print_table(
+            ["Concept", "Kind", "Bits saved" if method is Method.mdl else "Closeness", "Covers"], rows
+        )
+    covered = {word for concept in concepts for word in concept["words"]}
+    if left := [word for word in dict.fromkeys(words) if word not in covered]:
+        print(plain(f"Not covered: {', '.join(left)}"))

@@ -1,0 +1,147 @@
+"""Nodes that a document resembles: in their words, in a title clicked for them, or in meaning."""
+
+import numpy as np
+from rapidfuzz.distance import LCSseq
+from rapidfuzz.process import cpdist
+from scipy import sparse
+
+from giant.events.terms import indicator, unit_rows
+from giant.learning.arrays import ranks
+from giant.tagging.batch import Batch
+from giant.tagging.matrices import Entries, at, best, matrix_of, of_best
+from giant.tagging.meanings import commonness, known_vectors
+from giant.tagging.names import Names
+from giant.tagging.sources import Clues, Measures
+from giant.text.encoder import unit
+from giant.text.normalize import normalize
+
+PROPOSED = 20
+KEYWORDS = 40  # of a document, by which it is searched
+NEIGHBOURS = 30
+OPENING = 120  # characters of a body, for its first sentence
+
+
+def standing(name: str, document: np.ndarray, scores: np.ndarray) -> Measures:
+    """A score, and how it stands among those of its document."""
+    scores = scores.round(5)
+    rank = (scores > 0) / np.sqrt(1 + ranks(document, scores))
+    return {name: scores, f"{name}_of_best": of_best(document, scores).clip(-1), f"{name}_rank": rank}
+
+
+class Matching:
+    """ConcepT's matching: the cosine with a node's names, queries and clicked titles; also its children's."""
+
+    def __init__(self, names: Names) -> None:
+        self.profiles = names.profiles
+        self.holders = names.profiles.T.tocsr()
+        self.family_holders = unit_rows(names.vocabulary.isa.T.sign() @ names.profiles).T.tocsr()
+
+    def __call__(self, batch: Batch) -> Clues:
+        keywords = best(batch.vectors, KEYWORDS)
+        own = best(keywords @ self.holders, 10 * PROPOSED)
+        family = best(keywords @ self.family_holders, 5 * PROPOSED)
+        title = best(batch.title_vectors @ self.holders, 5 * PROPOSED)
+
+        def measure(document: np.ndarray, node: np.ndarray) -> Measures:
+            found = {"own": own, "children": family, "title": title}
+            scores = [
+                standing(name, document, at(cosines, document, node)) for name, cosines in found.items()
+            ]
+            return scores[0] | scores[1] | scores[2]
+
+        return Clues(best(own, PROPOSED) + best(family, PROPOSED // 4) + best(title, PROPOSED // 4), measure)
+
+
+class Clicks:
+    """What the most similar titles were clicked for, or which event they reported."""
+
+    def __init__(self, names: Names) -> None:
+        self.nodes = names.vocabulary.titles["node"].to_numpy(np.int64)
+        self.holders = names.weigh(names.descriptions[1][: len(self.nodes)]).T.tocsr()
+
+    def nearest(self, batch: Batch) -> sparse.coo_matrix:
+        """Documents by the rows of the vocabulary's titles."""
+        return best(
+            best(unit_rows(batch.vectors + batch.title_vectors), KEYWORDS) @ self.holders, NEIGHBOURS
+        ).tocoo()
+
+    def __call__(self, batch: Batch) -> Clues:
+        near = self.nearest(batch)
+        node = self.nodes[near.col]
+        first = ranks(near.row.astype(np.int64) * batch.shape[1] + node, near.data) == 0
+        closest = matrix_of(near.data[first], near.row[first], node[first], batch.shape)
+        which = sparse.csr_matrix((near.col[first] + 1, (near.row[first], node[first])), batch.shape)
+        votes = matrix_of(of_best(near.row, near.data) ** 4, near.row, node, batch.shape)
+        above = votes @ batch.names.vocabulary.isa.sign()
+
+        def measure(document: np.ndarray, node: np.ndarray) -> Measures:
+            return standing("closest", document, at(closest, document, node)) | {
+                "votes": np.log1p(at(votes, document, node)),
+                "votes_below": np.log1p(at(above, document, node)),
+                "_title": at(which, document, node),
+            }
+
+        return Clues(best(closest, PROPOSED) + best(above, PROPOSED // 4), measure)
+
+
+class Meaning:
+    """The cosine of word vectors, which needs no word in common, nor the same language."""
+
+    def __init__(self, names: Names) -> None:
+        self.own = names.vectors
+        self.family = unit(self.own + unit(names.vocabulary.isa.T.sign() @ self.own))
+
+    def __call__(self, batch: Batch) -> Clues:
+        words = batch.tokens.vocabulary
+        vectors = known_vectors(words) * (7 - commonness(words)).clip(0.3, 4)[:, None]
+        whole, title = unit(batch.words.sqrt() @ vectors), unit(batch.word_counts(batch.in_title) @ vectors)
+        count = min(PROPOSED // 2, len(self.own))
+        blocks = np.array_split(whole, 1 + batch.size * len(self.own) // 1_000_000)
+        nearest = np.vstack([np.argpartition(block @ self.family.T, -count)[:, -count:] for block in blocks])
+        rows = np.flatnonzero(whole.any(axis=1))
+
+        def measure(document: np.ndarray, node: np.ndarray) -> Measures:
+            own, said = self.own[node], whole[document]
+            return standing("family", document, np.einsum("ij,ij->i", said, self.family[node])) | {
+                "own": np.einsum("ij,ij->i", said, own),
+                "title": np.einsum("ij,ij->i", title[document], own),
+            }
+
+        return Clues(indicator(np.repeat(rows, count), nearest[rows].ravel(), batch.shape), measure)
+
+
+class Events:
+    """Events and topics that involve the key entities, and whose phrase runs through the opening."""
+
+    def __init__(self, names: Names) -> None:
+        vocabulary = names.vocabulary
+        self.told = np.isin(vocabulary.kinds, ["event", "topic"])
+        self.phrases = np.array(names.texts[: len(vocabulary)], object)
+        involved = (vocabulary.involve + vocabulary.involve.T).sign()
+        self.involved = (sparse.diags(self.told * 1.0) @ involved).tocsr()
+        self.holders = (sparse.diags(self.told * 1.0) @ names.profiles).T.tocsr()
+
+    def __call__(self, batch: Batch) -> Clues:
+        shared = batch.keys @ self.involved.T
+        alike = best(best(batch.vectors, KEYWORDS) @ self.holders, PROPOSED // 2)
+
+        def measure(document: np.ndarray, node: np.ndarray) -> Measures:
+            rows, common = np.flatnonzero(self.told[node]), np.zeros(len(node))
+            if len(rows):
+                pairs = zip(batch.documents["title"], batch.documents["text"], strict=True)
+                openings = np.array(
+                    [normalize(title[:OPENING] + text[:OPENING]) for title, text in pairs], object
+                )
+                phrases, scorer = self.phrases[node[rows]], LCSseq.similarity
+                lengths = np.array([*map(len, phrases)]).clip(1)
+                common[rows] = cpdist(phrases, openings[document[rows]], scorer=scorer) / lengths
+            entities = Entries.of(self.involved, node)
+            found = entities.weighted(entities.look_up(batch.keys, document) > 0)
+            return standing("alike", document, at(alike, document, node)) | {
+                "subsequence": common,
+                "subsequence_of_best": of_best(document, common),
+                "entities": np.log1p(at(shared, document, node)),
+                "entity_share": found / np.maximum(np.diff(self.involved.indptr)[node], 1),
+            }
+
+        return Clues(alike + best(shared, PROPOSED // 4), measure)

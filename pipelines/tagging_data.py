@@ -1,0 +1,170 @@
+"""The tagged sets that the bundled ranker is fitted and scored on, each with its own vocabulary.
+
+A set has train, dev and test documents. The sets that need a built ontology keep it in a work folder.
+"""
+
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from giant import build_ontology
+from giant.tagging.vocabulary import Vocabulary, load_vocabulary
+from giant.text.keys import phrase_key
+from giant.text.normalize import normalize
+from pipelines.holdout import training_log, without_test_groups
+from pipelines.news_data import read_news
+
+HELD_OUT = 5  # one title in so many is kept out of a build
+NEWS_ARTICLES = 3000
+
+
+@dataclass(frozen=True)
+class TaggedSet:
+    vocabulary: Vocabulary
+    documents: pd.DataFrame  # id, title, text, tags, split
+    judged: np.ndarray | None = None  # the nodes whose absence from a document's tags means "wrong"
+
+    def split(self, name: str, most: int | None = None) -> pd.DataFrame:
+        some = self.documents[self.documents["split"] == name]
+        return (some.sample(most, random_state=0) if most and len(some) > most else some).reset_index(
+            drop=True
+        )
+
+
+def _lot(texts: pd.Series, lots: int, salt: str = "") -> np.ndarray:
+    return np.array([zlib.crc32((salt + text).encode()) // 7 % lots for text in texts])
+
+
+def _split_by(keys: pd.Series) -> np.ndarray:
+    return np.array(["train", "train", "dev", "test", "test"])[_lot(keys, 5, "split")]
+
+
+def _lines(data: Path, name: str) -> pd.DataFrame:
+    return pd.read_json(data / "tagging" / f"{name}.jsonl.gz", lines=True, dtype=False)
+
+
+def medline(data: Path, _: Path) -> TaggedSet:
+    splits = ("train", "dev", "test", "other_domains")
+    documents = pd.concat([_lines(data, f"medline_{split}").assign(split=split) for split in splits])
+    return TaggedSet(load_vocabulary(data / "tagging" / "mesh.csv.gz"), documents)
+
+
+def clicked_titles(data: Path, work: Path, name: str) -> TaggedSet:
+    """Titles that the build never saw, each tagged with the nodes of the queries that clicked it."""
+    log = training_log(data, name)
+    keys = log["title"].map(phrase_key)
+    held = _lot(keys, HELD_OUT) == 0
+    if not (work / name).exists():
+        log[~held].to_csv(work / f"{name}.csv", index=False)
+        build_ontology(work / f"{name}.csv", work / name)
+    vocabulary = load_vocabulary(work / name)
+    owners = dict(zip(vocabulary.queries["text"], vocabulary.ids[vocabulary.queries["node"]], strict=True))
+    rows = log.assign(key=keys, tags=log["query"].map(normalize).map(owners))[held].dropna(subset="tags")
+    titles = rows.groupby("key").agg(title=("title", "first"), tags=("tags", lambda ids: sorted(set(ids))))
+    titles = titles.reset_index(names="id").assign(text="", split=lambda table: _split_by(table["id"]))
+    return TaggedSet(vocabulary, titles, np.isin(np.arange(len(vocabulary)), vocabulary.queries["node"]))
+
+
+def news(data: Path, work: Path, split: str) -> TaggedSet:
+    """Articles that the build never saw, tagged with the nodes that mostly hold their event or story."""
+    articles = read_news(data, f"zh_{split}")
+    articles = without_test_groups(articles, data) if split == "train" else articles
+    stories = articles["story"].drop_duplicates().sample(frac=1, random_state=0)
+    few = articles["story"].value_counts()[stories].cumsum() <= NEWS_ARTICLES
+    articles = articles[articles["story"].isin(few.index[few])]
+    held, folder = _lot(articles["title"].map(phrase_key), 3) == 0, work / f"news_{split}"
+    if not folder.exists():
+        file = folder.with_suffix(".jsonl")
+        seen = articles.loc[~held, ["id", "time", "title", "text"]]
+        seen.to_json(file, orient="records", lines=True, date_format="iso")
+        build_ontology(Path(__file__).parents[1] / "examples/portal/clicks.csv", folder, news=file)
+    vocabulary = load_vocabulary(folder)
+    told = vocabulary.titles.merge(articles, left_on="key", right_on="id")
+    edges = vocabulary.isa.tocoo()
+    above = told.merge(pd.DataFrame({"node": edges.row, "topic": edges.col}))
+    above = above[vocabulary.kinds[above["topic"]] == "topic"]
+
+    def nodes_of(table: pd.DataFrame, node: str, gold: str) -> pd.Series:
+        chief = table.groupby(node)[gold].agg(lambda labels: labels.mode().iat[0])
+        found = pd.Series(vocabulary.ids[chief.index]).groupby(chief.to_numpy()).agg(list)
+        return articles[gold][held].map(lambda label: found.get(label, []))
+
+    documents = articles[held].assign(
+        events=nodes_of(told, "node", "event"),
+        stories=nodes_of(above, "topic", "story"),
+        story_events=nodes_of(told, "node", "story"),
+        split=split,
+    )
+    documents = documents.assign(tags=documents["events"] + documents["stories"])
+    return TaggedSet(vocabulary, documents, np.isin(vocabulary.kinds, ["event", "topic"]))
+
+
+def wikinews(data: Path, _: Path) -> TaggedSet:
+    """News with the entities that readers rated as salient. The vocabulary is every rated entity."""
+    articles = _lines(data, "salience_wikinews")
+    rated = [[entity for entity in entities if entity["title"]] for entities in articles["saliency"]]
+    names = sorted({entity["title"] for entities in rated for entity in entities})
+    labels = [name.replace("_", " ") for name in names]
+    vocabulary = load_vocabulary(pd.DataFrame({"id": names, "label": labels, "parent": ""}))
+    documents = articles.assign(
+        id=articles["docId"].astype(str),
+        text=["\n".join(p["value"] for p in parts if "body" in p["name"]) for parts in articles["document"]],
+        tags=[[entity["title"] for entity in entities if entity["score"] >= 2] for entities in rated],
+        split=_split_by(articles["title"]),
+    )
+    return TaggedSet(replace(vocabulary, kinds=np.full(len(vocabulary), "entity", object)), documents)
+
+
+def products(data: Path, _: Path, language: str) -> TaggedSet:
+    """The names of leaves that are cut from a product taxonomy, each tagged with its parent."""
+    seed = pd.read_csv(data / "taxonomies" / f"products_{language}" / "seed.csv", dtype=str).fillna("")
+    cut = ~seed["id"].isin(seed["parent"]) & (_lot(seed["id"], 3) == 0)
+    leaves = seed[cut].assign(title=seed["label"], text="", tags=seed["parent"].map(lambda id: [id]))
+    return TaggedSet(load_vocabulary(seed[~cut]), leaves.assign(split=_split_by(leaves["id"])))
+
+
+def round_ups(data: Path, _: Path) -> TaggedSet:
+    """Simulated articles: a few members of one concept, and a stray, named among unrelated sentences."""
+    table = pd.read_csv(data / "entities" / "zh_concept_instances.csv", dtype=str).dropna()
+    table = table[~table["entity"].isin(table["concept"])]
+    rows = pd.concat(
+        [
+            pd.DataFrame({"id": table["concept"].unique(), "parent": ""}),
+            pd.DataFrame({"id": table["entity"], "parent": table["concept"]}),
+        ]
+    )
+    vocabulary = load_vocabulary(rows.assign(label=rows["id"]))
+    kinds = np.where(np.isin(vocabulary.ids, table["concept"]), "concept", "entity").astype(object)
+    filler = _lines(data, "zh_headlines")["sentence"].to_numpy(object)
+    random, documents = np.random.default_rng(0), []
+    for concept, members in table.groupby("concept")["entity"].unique().items():
+        for number in range(min(3, len(members) - 1)):
+            named = random.choice(members, min(len(members), random.integers(2, 5)), replace=False).tolist()
+            told = [*np.repeat(named, random.integers(1, 4, len(named))), random.choice(table["entity"])]
+            sentences = [f"{name}，{random.choice(filler)}。" for name in random.permutation(told)]
+            title = f"{named[0]}：" * (number % 2) + random.choice(filler)
+            documents.append((f"{concept} {number}", title, "".join(sentences), [concept, *named], concept))
+    frame = pd.DataFrame(documents, columns=["id", "title", "text", "tags", "concept"])
+    return TaggedSet(replace(vocabulary, kinds=kinds), frame.assign(split=_split_by(frame["concept"])))
+
+
+def load_set(name: str, data: Path, work: Path, split: str) -> TaggedSet:
+    """Only the news has a vocabulary for each split."""
+    work.mkdir(parents=True, exist_ok=True)
+    return news(data, work, split) if name == "news" else _SETS[name](data, work)
+
+
+_SETS: dict[str, Callable[[Path, Path], TaggedSet]] = {
+    "medline": medline,
+    "en_shop": lambda data, work: clicked_titles(data, work, "en_shop"),
+    "zh_concepts": lambda data, work: clicked_titles(data, work, "zh_concepts"),
+    "wikinews": wikinews,
+    "products_en": lambda data, work: products(data, work, "en"),
+    "products_zh": lambda data, work: products(data, work, "zh"),
+    "round_ups": round_ups,
+}
+SETS = (*_SETS, "news")

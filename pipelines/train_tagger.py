@@ -1,0 +1,60 @@
+"""Fit the bundled tagger: python -m pipelines.train_tagger DATA WORK
+
+It learns no vocabulary's nodes or words: only how far to trust each measure, on sets that differ in
+language, vocabulary and length. WORK keeps the ontologies that some of the sets need.
+"""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+
+from giant.tagging.documents import read_tagged
+from giant.tagging.finder import Finder
+from giant.tagging.fitting import Lesson, fit_rankers
+from giant.tagging.linking import NodeLinker
+from giant.tagging.model import BUNDLED_TAGGER, Model, save_model
+from giant.tagging.salience import FEATURES, contrasts, fit_salience
+from giant.tagging.settings import SOURCES
+from giant.tagging.training import lessons_of, salience_contrasts
+from pipelines.salience_gum import read_gum
+from pipelines.tagging_data import SETS, TaggedSet, load_set
+
+DOCUMENTS = 4000  # of each set
+CONTRASTS = 30_000  # of each set
+
+
+def train_salience(data: Path, sets: dict[str, TaggedSet]) -> np.ndarray:
+    gum = read_gum(data, ("train",))
+    parts = [contrasts(gum.entities, gum.in_title)] + [
+        salience_contrasts(sets[name].split("train", 1000), NodeLinker(sets[name].vocabulary))
+        for name in ("medline", "wikinews", "news")
+        if name in sets
+    ]
+    return fit_salience(
+        np.vstack([part[:: 1 + len(part) // CONTRASTS] for part in parts]), np.zeros(FEATURES)
+    )
+
+
+def make_lessons(tagged: TaggedSet, salience: np.ndarray, most: int = DOCUMENTS) -> list[Lesson]:
+    documents = read_tagged([tagged.split("train", most)], tagged.vocabulary)
+    finder = Finder(NodeLinker(tagged.vocabulary), SOURCES, salience, None)
+    return list(lessons_of(documents[documents["nodes"].map(len) > 0], finder, tagged.judged))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--without", nargs="+", default=[], choices=SETS, help="Sets to leave out.")
+    parser.add_argument("--out", type=Path, default=BUNDLED_TAGGER)
+    options = parser.parse_args()
+    wanted = [name for name in SETS if name not in options.without]
+    sets = {name: load_set(name, options.data, options.work, "train") for name in wanted}
+    salience = train_salience(options.data, sets)
+    lessons = [lesson for tagged in sets.values() for lesson in make_lessons(tagged, salience)]
+    save_model(Model(salience, fit_rankers(lessons)), options.out)
+
+
+if __name__ == "__main__":
+    main()
