@@ -20,7 +20,7 @@ from giant.phrases.settings import PhraseSettings
             "Wireless Security Camera with Night Vision",
             "wireless security camera",
         ),
-        ("womens sandles", "Women's Leather Slides", "womens sandals"),
+        ("kitchen fawcet", "Single Handle Pull-Down Sprayer", "kitchen faucet"),
         ("ceramicmug", "12 oz. Ceramic Mug in White", "ceramic mug"),
         ("boots hiking waterproof", "Men&#39;s Waterproof Hiking Boots", "waterproof hiking boots"),
         ("men&#39;s running shoes", "Men&#39;s Running Shoes", "men's running shoes"),
