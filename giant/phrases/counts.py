@@ -28,7 +28,9 @@ class Counts:
     def __getitem__(self, keys: np.ndarray) -> np.ndarray:
         if not len(self.keys):
             return np.zeros(keys.shape, np.int32)
-        found = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
+        order = np.argsort(keys, None)  # searching in order spares the processor's cache
+        found = np.empty(keys.shape, np.int64)
+        found.flat[order] = np.searchsorted(self.keys, keys.flat[order]).clip(max=len(self.keys) - 1)
         return np.where(self.keys[found] == keys, self.values[found], 0)
 
     def __add__(self, other: "Counts") -> "Counts":

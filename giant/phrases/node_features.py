@@ -1,6 +1,7 @@
 """What the R-GCN is told about each node."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import torch
@@ -45,6 +46,7 @@ class NodeInputs:
     vectors: torch.Tensor
 
 
+@lru_cache(maxsize=1 << 17)
 def _shape(word: str) -> int:
     if not word.isascii():
         import rjieba

@@ -1,10 +1,13 @@
 """Ordering a set of words: the shortest asymmetric tour from the terminal through all of them."""
 
+from itertools import permutations
+
 import numpy as np
 from python_tsp.exact import solve_tsp_dynamic_programming
 from scipy.special import log_softmax
 
 BLOCKS = 5  # the exact solver's time doubles with each block, so the cheapest links are fixed down to this
+FEW_BLOCKS = 4  # these have so few orders that all are tried, for a whole batch at once
 SURE = 0.1  # a link this cheap, the best both out of one word and into the other, is fixed in any case
 _NEVER = 1e4
 
@@ -15,32 +18,60 @@ def link_costs(logits: np.ndarray, members: np.ndarray) -> np.ndarray:
     return -log_softmax(np.where(allowed, logits, -_NEVER), axis=2)
 
 
-def _blocks(costs: np.ndarray) -> list[list[int]]:
-    """Contract words that stand together; the terminal, place 0, is a block of its own."""
-    size = len(costs)
-    starting = {place: [place] for place in range(1, size)}
-    ending = dict(starting)
-    inner = costs[1:, 1:]
-    best_into = costs.argmin(0).tolist()
-    for link in np.argsort(inner, axis=None, kind="stable").tolist():
-        source, target = link // (size - 1) + 1, link % (size - 1) + 1
-        needed = len(starting) > BLOCKS
-        if not needed and costs[source, target] > SURE:
-            break
-        left, right = ending.get(source), starting.get(target)
-        if left and right and left is not right and (needed or best_into[target] == source):
-            del ending[source], starting[target]
-            left += right
-            ending[left[-1]] = left
-    return [[0], *starting.values()]
+def _contract(costs: np.ndarray, members: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Join words that stand together into blocks, cheapest link first. The terminal is a block of its own.
+
+    For each set and place: the next word of its block, whether it starts a block, and its block's other end.
+    """
+    sets, width = members.shape
+    places = np.arange(width)
+    following, starts, other_end = np.zeros((sets, width), int), members.copy(), np.tile(places, (sets, 1))
+    best_into = np.where(members[:, :, None], costs, np.inf).argmin(1)
+    unsure = (costs > SURE) | (best_into[:, None, :] != places[:, None])
+    words = members & (places > 0)
+    links = np.where(words[:, :, None] & words[:, None, :] & (places != places[:, None]), costs, np.inf)
+    rows = np.arange(sets)
+    while len(rows):
+        enough = starts[rows, 1:].sum(1) <= BLOCKS
+        offered = np.where(unsure[rows] & enough[:, None, None], np.inf, links[rows]).reshape(len(rows), -1)
+        source, target = np.divmod(offered.argmin(1), width)
+        rows, source, target = (column[source > 0] for column in (rows, source, target))
+        first, last = other_end[rows, source], other_end[rows, target]
+        following[rows, source], starts[rows, target] = target, False
+        other_end[rows, first], other_end[rows, last] = last, first
+        links[rows, source] = links[rows, :, target] = links[rows, last, first] = np.inf
+    return following, starts, other_end
 
 
-def shortest_tour(costs: np.ndarray) -> list[int]:
-    """The places after the terminal, in order."""
-    blocks = _blocks(costs)
-    between = costs[[block[-1] for block in blocks]][:, [block[0] for block in blocks]]
-    order = solve_tsp_dynamic_programming(between)[0] if len(blocks) > 2 else range(len(blocks))
-    return [place for block in order for place in blocks[block]][1:]
+def _best_orders(between: np.ndarray) -> np.ndarray:
+    """For each matrix of costs between blocks, the shortest tour from block 0."""
+    size = between.shape[1]
+    if size > FEW_BLOCKS + 1:
+        return np.array([solve_tsp_dynamic_programming(costs)[0] for costs in between.astype(float)])
+    orders = np.array([(0, *order) for order in permutations(range(1, size))])
+    return orders[between[:, orders, np.roll(orders, -1, 1)].sum(2, float).argmin(1)]
+
+
+def _solve(costs: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """Each place's successor on its set's shortest tour."""
+    following, starts, other_end = _contract(costs, members)
+    sizes = starts.sum(1)
+    for size in np.unique(sizes).tolist():
+        rows = np.flatnonzero(sizes == size)[:, None]
+        first = np.nonzero(starts[sizes == size])[1].reshape(-1, size)
+        between = costs[rows[:, None], other_end[rows, first][:, :, None], first[:, None, :]]
+        first = np.take_along_axis(first, _best_orders(between), 1)
+        following[rows, other_end[rows, first]] = np.roll(first, -1, 1)
+    return following
+
+
+def _walk(following: np.ndarray) -> np.ndarray:
+    tours, rows = np.zeros_like(following), np.arange(len(following))
+    place = following[:, 0]
+    for step in range(following.shape[1]):
+        tours[:, step] = place
+        place = np.where(place > 0, following[rows, place], 0)
+    return tours
 
 
 def shortest_tours(costs: np.ndarray, members: np.ndarray) -> np.ndarray:
@@ -49,14 +80,7 @@ def shortest_tours(costs: np.ndarray, members: np.ndarray) -> np.ndarray:
     Mostly, leaving each word by its cheapest link already visits them all, and then no tour is shorter.
     Only the other sets go to the solver.
     """
-    sets, width = members.shape
-    cheapest, rows = costs.argmin(2), np.arange(sets)
-    tours, place = np.zeros((sets, width), np.int64), np.zeros(sets, np.int64)
-    for step in range(width):
-        place = np.where((place > 0) | (step == 0), cheapest[rows, place], 0)
-        tours[:, step] = place
-    for row in np.flatnonzero((tours > 0).sum(1) != members.sum(1) - 1).tolist():
-        listed = np.flatnonzero(members[row])
-        tours[row] = 0
-        tours[row, : len(listed) - 1] = listed[shortest_tour(costs[row, listed][:, listed])]
+    tours = _walk(costs.argmin(2))
+    hard = (tours > 0).sum(1) != members.sum(1) - 1
+    tours[hard] = _walk(_solve(costs[hard], members[hard]))
     return tours
