@@ -11,7 +11,8 @@ from giant.clicks.grouping import group_queries
 from giant.clicks.log import ClickLog
 from giant.clicks.privacy import BlockList
 from giant.clicks.reading import read_documents, read_log
-from giant.config import Config, load_config
+from giant.cluster import Workers, connect
+from giant.config import Config, Inputs, load_config
 from giant.ontology.draft import Draft, stack
 from giant.ontology.formats import export, read_taxonomy
 from giant.ontology.model import Taxonomy
@@ -21,6 +22,7 @@ from giant.phrases.groups import groups_of
 from giant.progress import Stages
 from giant.provenance import describe_run, find_inputs
 from giant.stories import read_news
+from giant.tables.remote import fetched
 from giant.taxonomy.categories import link_categories
 from giant.taxonomy.entities import relate_entities
 from giant.taxonomy.entity_list import check_ids, read_entities
@@ -33,6 +35,20 @@ from giant.taxonomy.title_concepts import add_title_concepts, drop_stand_ins
 from giant.text.analyzers import load_analyzer
 
 
+def read_known(inputs: Inputs, config: Config) -> tuple[Taxonomy | None, pd.DataFrame | None]:
+    """The seed taxonomy and the list of entities, where they are given."""
+    seed = entities = None
+    if inputs.taxonomy:
+        with fetched([inputs.taxonomy]) as (file,):
+            seed = read_taxonomy(file, config.taxonomy.language)
+    if inputs.entities:
+        with fetched([inputs.entities]) as (file,):
+            entities = read_entities(file)
+    if seed and entities is not None:
+        check_ids(entities, seed.nodes)
+    return seed, entities
+
+
 def draft_concepts(
     log: ClickLog,
     documents: pd.DataFrame,
@@ -40,6 +56,7 @@ def draft_concepts(
     config: Config,
     cache: Path,
     stage: Stages,
+    workers: Workers,
 ) -> tuple[Draft, ClickLog]:
     """The concepts and their parents; and the log, with the phrases of `documents` standing in as queries."""
     with stage("grouping"):
@@ -47,8 +64,8 @@ def draft_concepts(
     with stage("mining"):
         from giant.phrases.miner import mine_groups  # torch loads only once the inputs have proved sound
 
-        analyzer = load_analyzer(config.analysis, cache)
-        mined = mine_groups(groups_of(log, grouping), analyzer, config.phrases)
+        analyzer = load_analyzer(config.analysis, cache, workers)
+        mined = mine_groups(groups_of(log, grouping), analyzer, config.phrases, workers=workers)
     with stage("merging"):
         draft = merge_phrases(log, grouping, mined, config.taxonomy)
         draft = find_substitutions(draft, log, config.taxonomy)
@@ -89,25 +106,25 @@ def build_ontology(
     *,
     config: Config | Path | str | None = None,
     force: bool = False,
+    scheduler: str | None = None,
     **files: Any,
 ) -> dict[str, Any]:
     """Build or refresh the ontology in `out`, write the config's exports, and give the summary.
 
     `files` may be titles, documents, news, taxonomy and entities. What is left out comes from the config.
+    `scheduler` is the address of a Dask cluster, whose workers then read, analyse and mine.
     """
     config = load_config(config).given(out, logs=logs, **files)
     inputs, out = find_inputs(config)
     stage = Stages()
-    with building(out) as store:
+    with connect(scheduler) as workers, building(out) as store:
         with stage("reading"):
-            seed = inputs.taxonomy and read_taxonomy(inputs.taxonomy, config.taxonomy.language)
-            entities = read_entities(inputs.entities) if inputs.entities else None
-            if seed and entities is not None:
-                check_ids(entities, seed.nodes)
-            log = read_log(inputs.logs, config.log, config.privacy, inputs.titles)
+            seed, entities = read_known(inputs, config)
+            log = read_log(inputs.logs, config.log, config.privacy, inputs.titles, workers)
             documents = read_documents(inputs.documents, config.log, config.privacy)
-            news = read_news(inputs.news, config) if inputs.news else []
-        draft, log = draft_concepts(log, documents, entities, config, store.cache, stage)
+            with fetched(inputs.news) as articles:
+                news = read_news(articles, config) if articles else []
+        draft, log = draft_concepts(log, documents, entities, config, store.cache, stage, workers)
         if seed:
             with stage("placing"):
                 draft = grow_taxonomy(draft, seed, config, store)

@@ -2,10 +2,10 @@
 
 import difflib
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import tomli
-from pydantic import BaseModel, Field, ValidationError, field_validator
+from pydantic import BaseModel, Field, PlainSerializer, PlainValidator, ValidationError, field_validator
 
 from giant.clicks.grouping_settings import GroupingSettings
 from giant.clicks.settings import LogSettings, PrivacySettings
@@ -15,21 +15,24 @@ from giant.ontology.formats.settings import ExportJob
 from giant.ontology.settings import StoreSettings
 from giant.phrases.settings import PhraseSettings
 from giant.settings import Settings
+from giant.tables.remote import Location, locate
 from giant.tagging.settings import TaggingSettings
 from giant.taxonomy.placement.settings import PlacementSettings
 from giant.taxonomy.settings import TaxonomySettings
 from giant.text.settings import AnalysisSettings
 
+File = Annotated[Location, PlainValidator(locate), PlainSerializer(str)]
+
 
 class Inputs(Settings):
-    """What a build reads. The command line's files take the place of these."""
+    """What a build reads: paths or fsspec URLs. The command line's files take the place of these."""
 
-    logs: tuple[Path, ...] = Field((), description="The log's files; * and ? match many.")
-    titles: Path | None = Field(None, description="A catalogue or crawl, for a log with only URLs or ids.")
-    documents: tuple[Path, ...] = Field((), description="Documents whose titles are mined without queries.")
-    news: tuple[Path, ...] = Field((), description="Files of articles, or one forest's folder.")
-    taxonomy: Path | None = Field(None, description="A seed taxonomy to grow.")
-    entities: Path | None = Field(None, description="A list of known entities.")
+    logs: tuple[File, ...] = Field((), description="The log's files; * and ? match many.")
+    titles: File | None = Field(None, description="A catalogue or crawl, for a log with only URLs or ids.")
+    documents: tuple[File, ...] = Field((), description="Documents whose titles are mined without queries.")
+    news: tuple[File, ...] = Field((), description="Files of articles, or one forest's folder.")
+    taxonomy: File | None = Field(None, description="A seed taxonomy to grow.")
+    entities: File | None = Field(None, description="A list of known entities.")
 
     @field_validator("logs", "documents", "news", mode="before")
     @classmethod

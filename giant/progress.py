@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -32,6 +32,11 @@ def track(items: Sequence[T], description: str) -> Iterator[T]:
             log.info("%s: %d%%", description, 100 * done // len(items))
             reported = time.monotonic()
         yield item
+
+
+def gather(results: Iterable[T], batches: Sequence[object], description: str) -> list[T]:
+    """Collect a result for each batch, showing how far they have come."""
+    return [result for _, result in zip(track(batches, description), results, strict=True)]
 
 
 class Stages:

@@ -2,7 +2,7 @@
 
 import glob
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -10,16 +10,22 @@ from typing import Any
 from giant.config import Config, Inputs
 from giant.errors import InputError
 from giant.learning.weights import BUNDLED, WEIGHTS
+from giant.tables.remote import Location, Url, expand
 
 
-def _expanded(paths: Iterable[Path]) -> tuple[Path, ...]:
+def _matches(path: Location) -> Sequence[Location]:
+    if isinstance(path, Url):
+        return expand(path)
+    return [path] if path.exists() else [*map(Path, sorted(glob.glob(str(path))))]  # noqa: PTH207
+
+
+def _expanded(paths: Iterable[Location]) -> tuple[Location, ...]:
     """Each file once, however often it is named, since its clicks would count twice."""
-    files: dict[Path, Path] = {}
+    files: dict[Location, Location] = {}
     for path in paths:
-        matches = [path] if path.exists() else [*map(Path, sorted(glob.glob(str(path))))]  # noqa: PTH207
-        if not matches:
+        if not (matches := _matches(path)):
             raise InputError(f"{path}: there is no such file. Check the path.")
-        files |= {match.resolve(): match for match in matches}
+        files |= {match if isinstance(match, Url) else match.resolve(): match for match in matches}
     return tuple(files.values())
 
 
@@ -36,8 +42,8 @@ def find_inputs(config: Config) -> tuple[Inputs, Path]:
     return inputs.model_copy(update=files), config.out
 
 
-def _digest(path: Path) -> str | None:
-    if not path.is_file():  # a pipe cannot be read again
+def _digest(path: Location) -> str | None:
+    if isinstance(path, Url) or not path.is_file():  # neither a download nor a pipe is read again
         return None
     digest = hashlib.sha256()
     with path.open("rb") as file:

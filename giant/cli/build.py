@@ -7,25 +7,27 @@ from typing import Annotated, Any
 import typer
 
 from giant.cli.log_options import Columns, Encoding, LastDays, Since, Titles, Until, with_options
-from giant.cli.options import ConfigFile, Json
+from giant.cli.options import ConfigFile, Json, Scheduler
 from giant.cli.output import print_json, print_table
 
 
 def command(
-    logs: Annotated[list[Path] | None, typer.Argument(metavar="LOG", help="The log's files.")] = None,
+    logs: Annotated[
+        list[str] | None, typer.Argument(metavar="LOG", help="The log's files or URLs; * and ? match many.")
+    ] = None,
     out: Annotated[
         Path | None,
         typer.Option("--out", "-o", metavar="DIR", help="A new folder, or an ontology to refresh."),
     ] = None,
     titles: Titles = None,
-    taxonomy: Annotated[Path | None, typer.Option(metavar="FILE", help="A seed taxonomy to grow.")] = None,
-    entities: Annotated[Path | None, typer.Option(metavar="FILE", help="A list of known entities.")] = None,
+    taxonomy: Annotated[str | None, typer.Option(metavar="FILE", help="A seed taxonomy to grow.")] = None,
+    entities: Annotated[str | None, typer.Option(metavar="FILE", help="A list of known entities.")] = None,
     documents: Annotated[
-        list[Path] | None,
+        list[str] | None,
         typer.Option(metavar="FILE", help="Documents whose titles are mined without queries."),
     ] = None,
     news: Annotated[
-        list[Path] | None,
+        list[str] | None,
         typer.Option(metavar="PATH", help="Articles, or the folder of a forest made by `giant stories`."),
     ] = None,
     config: ConfigFile = None,
@@ -37,6 +39,7 @@ def command(
     force: Annotated[
         bool, typer.Option("--force", help="Publish even if many nodes lose their evidence.")
     ] = False,
+    scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """Build an ontology from a click log, or refresh one.
@@ -56,7 +59,12 @@ def command(
         "news": news,
     }
     summary = build_ontology(
-        logs or (), out, config=settings.model_copy(update={"log": log}), force=force, **files
+        logs or (),
+        out,
+        config=settings.model_copy(update={"log": log}),
+        force=force,
+        scheduler=scheduler,
+        **files,
     )
     if json:
         print_json([summary])

@@ -1,6 +1,5 @@
 """giant check"""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -13,7 +12,7 @@ from giant.errors import InputError
 
 def command(
     logs: Annotated[
-        list[Path] | None, typer.Argument(metavar="LOG", help="The log's files.  [default: the config's]")
+        list[str] | None, typer.Argument(metavar="LOG", help="The log's files.  [default: the config's]")
     ] = None,
     titles: Titles = None,
     config: ConfigFile = None,

@@ -1,7 +1,6 @@
 """The options of the commands that read logs."""
 
 from datetime import datetime
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
 _DAY = ["%Y-%m-%d"]
 
 Titles = Annotated[
-    Path | None,
+    str | None,
     typer.Option(
         metavar="FILE", help="A catalogue or crawl (url or doc_id, title, category) for the log's documents."
     ),

@@ -1,5 +1,6 @@
 """The scratch database in which a log is aggregated."""
 
+import os
 import signal
 import tempfile
 import threading
@@ -73,6 +74,8 @@ def scratch_database(memory_gb: float) -> Iterator[Database]:
             "autoinstall_known_extensions": False,
             "python_enable_replacements": False,
         }
+        if "OMP_NUM_THREADS" in os.environ:  # as Dask sets it for each of a machine's workers
+            config["threads"] = pa.cpu_count()
         try:
             with duckdb.connect(config=config) as db, _interruptible(db):
                 db.execute(f"SET enable_progress_bar = false; SET TimeZone = 'UTC'; {_MACROS}")

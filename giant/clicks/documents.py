@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections.abc import Sequence
-from pathlib import Path
+from functools import partial
 from urllib.parse import unquote
 
 import pandas as pd
@@ -15,6 +15,7 @@ from giant.clicks.privacy import MASK, SUSPECT, BlockList, mask_private
 from giant.clicks.settings import LogSettings, PrivacySettings
 from giant.errors import InputError
 from giant.tables import read_table
+from giant.tables.remote import Location, fetched
 from giant.text.normalize import normalize, unescape
 
 MAX_TITLE = 1000  # characters; a longer title or category is cut
@@ -38,7 +39,9 @@ _ODD_SPACE = r"[\x00-\x1f\x7f-\xa0]"
 _LEVEL = re.compile(r"\s*[>›»＞]+\s*")
 
 
-def read_documents(paths: Sequence[Path], settings: LogSettings, privacy: PrivacySettings) -> pd.DataFrame:
+def read_documents(
+    paths: Sequence[Location], settings: LogSettings, privacy: PrivacySettings
+) -> pd.DataFrame:
     """key, title and category of each document in catalogues that need no clicks, sorted by key."""
     if not paths:
         return pd.DataFrame({"key": [], "title": [], "category": []}, dtype=str)
@@ -54,7 +57,7 @@ def read_documents(paths: Sequence[Path], settings: LogSettings, privacy: Privac
 
 
 def settle_documents(
-    db: Database, titles: Path | None, settings: LogSettings, privacy: PrivacySettings
+    db: Database, titles: Location | None, settings: LogSettings, privacy: PrivacySettings
 ) -> int:
     """From `variants` (each way in which rows describe a document, with a weight) make `documents`.
 
@@ -80,21 +83,21 @@ def settle_documents(
     return masked + _mask_keys(db, blocked)
 
 
-def _read_catalogue(path: Path, settings: LogSettings, keyed: bool = False) -> pd.DataFrame:
+def _read_catalogue(path: Location, settings: LogSettings, keyed: bool = False) -> pd.DataFrame:
     chosen = {str(column): name for column, name in settings.columns.items() if name}
     names = {
         column: [*SPELLINGS[column], *VAGUE.get(column, ()), chosen.get(column, column)]
         for column in DESCRIPTION
     }
     # A log that needs its encoding named often comes with a catalogue in another.
-    try:
-        table = read_table(path, ["title"], ["doc_id", "url", "category"], names=names)
-    except InputError:
-        if not settings.encoding:
-            raise
-        table = read_table(
-            path, ["title"], ["doc_id", "url", "category"], names=names, encoding=settings.encoding
-        )
+    with fetched([path]) as (file,):
+        read = partial(read_table, file, ["title"], ["doc_id", "url", "category"], names=names)
+        try:
+            table = read()
+        except InputError:
+            if not settings.encoding:
+                raise
+            table = read(encoding=settings.encoding)
     if table.empty:
         raise InputError(f"{path} is empty: it has a header and no rows. Export it again.")
     if keyed and not (table["doc_id"] + table["url"] != "").any():
@@ -102,7 +105,7 @@ def _read_catalogue(path: Path, settings: LogSettings, keyed: bool = False) -> p
     return table
 
 
-def _complete(db: Database, path: Path, settings: LogSettings) -> None:
+def _complete(db: Database, path: Location, settings: LogSettings) -> None:
     """The catalogue's titles and categories take the place of the log's."""
     db.register("given", _read_catalogue(path, settings, keyed=True).astype(object))
     db.execute(

@@ -1,9 +1,9 @@
 """From sources to the table `raw`: one row for all the log's rows that differ only in their counts."""
 
-from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeAlias
 
 import duckdb
 import pandas as pd
@@ -14,9 +14,11 @@ from giant.clicks.database import Database, literal
 from giant.clicks.settings import LogSettings
 from giant.clicks.sources import Source, from_frame, readings
 from giant.errors import InputError
-from giant.progress import track
 from giant.tables.header import Wanted, name_key
 from giant.tables.opening import cut_off, open_table
+from giant.tables.remote import Location, fetched
+
+Log: TypeAlias = Location | pd.DataFrame
 
 # Rows that cannot be read, as against rows that are read and then left out.
 FAULTS = {
@@ -57,15 +59,22 @@ class Loaded:
     faults: dict[str, tuple[int, str]] = field(default_factory=dict)  # each one's count and first place
 
 
-def load(db: Database, sources: Sequence[Path | pd.DataFrame], settings: LogSettings) -> list[Loaded]:
+def create_tables(db: Database, settings: LogSettings) -> None:
     actions = ", ".join(literal(name_key(action)) for action in settings.click_actions)
-    db.execute(_TABLES)
+    db.execute(f"{_TABLES}; {ubi.TABLE}")
     db.execute(
         rf"""CREATE MACRO counts_as_click(name) AS
         coalesce(list_contains([{actions}], regexp_replace(lower(name), '[^\pL\pN]', '', 'g')), false)"""
     )
-    wanted = log_columns({str(column): name for column, name in settings.columns.items()})
-    files = [_load_one(db, n, source, wanted, settings) for n, source in enumerate(track(sources, "Reading"))]
+
+
+def _wanted(settings: LogSettings) -> Wanted:
+    return log_columns({str(column): name for column, name in settings.columns.items()})
+
+
+def finish_loading(db: Database, files: list[Loaded], settings: LogSettings) -> None:
+    """What needs all the files: joining UBI's events to their queries, and finding each named column."""
+    wanted = _wanted(settings)
     if events := [file for file in files if file.format == "ubi"]:
         columns = {column: name for column, name in _UBI_COLUMNS.items() if column in wanted.spellings}
         joined = Source("ubi", ubi.joined_rows(db), columns)
@@ -77,16 +86,18 @@ def load(db: Database, sources: Sequence[Path | pd.DataFrame], settings: LogSett
             raise InputError(
                 f"{files[0].file} has no column {name!r} to read as {column}. Check its spelling."
             )
-    return files
 
 
-def _load_one(
-    db: Database, number: int, given: Path | pd.DataFrame, wanted: Wanted, settings: LogSettings
-) -> Loaded:
+def load_one(db: Database, number: int, given: Log, settings: LogSettings) -> Loaded:
+    wanted = _wanted(settings)
     if isinstance(given, pd.DataFrame):
         name = f"Table {number + 1}"
         return _add(db, number, from_frame(db, given, wanted, name, "table"), name, "", settings)
-    with open_table(Path(given), settings.encoding) as file, closing(readings(db, file, wanted)) as ways:
+    with (
+        fetched([given]) as (path,),
+        open_table(Path(path), settings.encoding) as file,
+        closing(readings(db, file, wanted)) as ways,
+    ):
         for source in ways:
             try:
                 return _add(db, number, source, str(given), file.encoding, settings)
@@ -95,7 +106,7 @@ def _load_one(
             except (duckdb.Error, UnicodeError) as error:  # its message quotes the row, so it is never shown
                 if isinstance(error, duckdb.IOException) and file.format != "parquet":
                     raise
-    raise cut_off(file.name, f"it cannot be read as {file.format}")
+        raise cut_off(file.name, f"it cannot be read as {file.format}")
 
 
 def _add(

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,23 +11,27 @@ from giant import progress
 from giant.clicks import counting
 from giant.clicks.database import Database, fetch, scratch_database
 from giant.clicks.documents import read_documents, settle_documents
-from giant.clicks.loading import REASONS, Loaded, load
+from giant.clicks.loading import REASONS, Loaded, Log, create_tables, finish_loading, load_one
 from giant.clicks.log import ClickLog
+from giant.clicks.partitions import load_on
 from giant.clicks.settings import LogSettings, PrivacySettings
 from giant.clicks.verdict import find_problem, find_warnings
+from giant.cluster import LOCAL, Workers
 from giant.errors import InputError
+from giant.tables.remote import Location
 
 __all__ = ["read_documents", "read_log", "survey_log"]
 
 
 def read_log(
-    sources: Sequence[Path | pd.DataFrame],
+    sources: Sequence[Log],
     settings: LogSettings,
     privacy: PrivacySettings,
-    titles: Path | None = None,
+    titles: Location | None = None,
+    workers: Workers = LOCAL,
 ) -> ClickLog:
     """The rows of all sources as one log, whatever their order. No sources give a log of empty tables."""
-    log = survey_log(sources, settings, privacy, titles)
+    log = survey_log(sources, settings, privacy, titles, workers)
     if log.report["problem"]:
         raise InputError(log.report["problem"])
     for warning in log.report["warnings"]:
@@ -37,14 +40,15 @@ def read_log(
 
 
 def survey_log(
-    sources: Sequence[Path | pd.DataFrame],
+    sources: Sequence[Log],
     settings: LogSettings,
     privacy: PrivacySettings,
-    titles: Path | None = None,
+    titles: Location | None = None,
+    workers: Workers = LOCAL,
 ) -> ClickLog:
     """As `read_log`, but a log that is unfit to build on is returned, with the `problem` in its report."""
     with scratch_database(settings.memory_gb) as db:
-        files = load(db, sources, settings)
+        files = _load(db, sources, settings, workers)
         window = counting.time_window(db, settings)
         counting.number_queries(db, privacy)
         counting.number_rows(db, {column for file in files for column in file.columns}, window)
@@ -64,6 +68,16 @@ def survey_log(
     log.report["problem"] = find_problem(log.report, files, titles, settings, privacy)
     log.report["warnings"] = find_warnings(log.report, files, settings)
     return log
+
+
+def _load(db: Database, sources: Sequence[Log], settings: LogSettings, workers: Workers) -> list[Loaded]:
+    create_tables(db, settings)
+    # On one machine, DuckDB's own threads use the cores.
+    here = (load_one(db, number, source, settings) for number, source in enumerate(sources))
+    loaded = here if workers is LOCAL else load_on(workers, db, sources, settings)
+    files = progress.gather(loaded, sources, "reading")
+    finish_loading(db, files, settings)
+    return files
 
 
 def _collect(db: Database, privacy: PrivacySettings, report: dict[str, Any]) -> ClickLog:

@@ -42,7 +42,7 @@ def _path(path: Path) -> str:
 
 
 @contextmanager
-def _scratch_file() -> Iterator[Path]:
+def scratch_file() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="giant-") as folder:
         yield Path(folder, "copy")
 
@@ -115,7 +115,7 @@ def _csv(file: TableFile, wanted: Wanted) -> Generator[Source, None, None]:
 
     if header.row == 1:
         yield Source("csv", relation(file.path), _names(header))
-    with _scratch_file() as copy:
+    with scratch_file() as copy:
         yield Source("csv", relation(copy), _names(header), mend(file, header, copy))
 
 
@@ -129,7 +129,7 @@ def _json(db: Database, file: TableFile, wanted: Wanted) -> Generator[Source, No
                 table = search_console.api_table(records, file.name)
                 yield from_frame(db, table, wanted, file.name, "search console")
             else:
-                with _scratch_file() as copy:
+                with scratch_file() as copy:
                     copy.write_text("".join(json.dumps(record) + "\n" for record in records))
                     yield _json_lines(db, copy, file.name, wanted)
             return
@@ -138,7 +138,7 @@ def _json(db: Database, file: TableFile, wanted: Wanted) -> Generator[Source, No
             if (last := source.read().rsplit(b"\n", 1)[-1].strip(b" \t\x1a")) and _parsed(last) is None:
                 raise cut_off(file.name, "it ends in the middle of its last line")
         if first.startswith(b"\xef\xbb\xbf"):  # a byte-order mark, which DuckDB takes for a bad line
-            with _scratch_file() as copy:
+            with scratch_file() as copy:
                 with copy.open("wb") as target:
                     source.seek(3)
                     shutil.copyfileobj(source, target)

@@ -16,6 +16,7 @@ _FIELDS = {
     # The schema has no title; OpenSearch's own client puts it in the description.
     "title": [f"event_attributes.object.{key}" for key in ("title", "object_detail.title", "description")],
 }
+TABLE = f"CREATE TABLE ubi ({', '.join(f'{field} VARCHAR' for field in _FIELDS)})"
 _BULK_ACTIONS = "[['index'], ['create']]"
 
 # A person must have one name in both kinds of record, or one would pass for two.
@@ -51,7 +52,6 @@ def add_records(db: Database, lines: str) -> int:
         )
         for field, spellings in _FIELDS.items()
     )
-    db.execute(f"CREATE TABLE IF NOT EXISTS ubi ({', '.join(f'{field} VARCHAR' for field in _FIELDS)})")
     added = db.execute(
         f"""INSERT INTO ubi SELECT {fields} FROM (
             SELECT json_extract_string(json, {paths}) AS cells FROM {lines}

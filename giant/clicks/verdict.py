@@ -1,16 +1,16 @@
 """Whether a log is fit to build on, and what its owner should know. No row is ever quoted."""
 
-from pathlib import Path
 from typing import Any
 
 from giant.clicks.loading import FAULTS, Loaded
 from giant.clicks.settings import LogSettings, PrivacySettings
+from giant.tables.remote import Location
 
 
 def find_problem(
     report: dict[str, Any],
     files: list[Loaded],
-    titles: Path | None,
+    titles: Location | None,
     settings: LogSettings,
     privacy: PrivacySettings,
 ) -> str | None:
@@ -60,7 +60,7 @@ def _commonest_fault(file: Loaded) -> str:
     return f"{file.file}, {file.faults[fault][1]}, {FAULTS[fault]}."
 
 
-def _remedy(report: dict[str, Any], titles: Path | None, privacy: PrivacySettings) -> str:
+def _remedy(report: dict[str, Any], titles: Location | None, privacy: PrivacySettings) -> str:
     """For the last rule that dropped rows, since those rows passed all the others."""
     dropped = report["rows_dropped"]
     if "no_title" in dropped and titles:

@@ -4,13 +4,13 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from functools import partial
+from hashlib import sha256
+from importlib.metadata import version
 from typing import Any
 
 import dask
 from distributed import Client, Future, KilledWorker
 
-import giant
 from giant.cluster.parcels import Parcel, hold, run
 from giant.cluster.streams import ahead
 from giant.errors import GiantError, InputError
@@ -28,12 +28,12 @@ _SETTINGS = {
 class DaskWorkers:
     def __init__(self, client: Client, address: str) -> None:
         self._client, self._address = client, address
+        self._models: dict[bytes, Future] = {}
 
     def map(self, work: Callable[[Any, Any], Any], model: Any, partitions: Iterable[Any]) -> Iterator[Any]:
-        submit = partial(self._client.submit, pure=False)
         try:
-            job = submit(hold, Parcel(partial(work, model)))
-            started = (submit(run, job, Parcel(partition)) for partition in partitions)
+            held = self._hold(Parcel(model))
+            started = (self._client.submit(run, held, Parcel((work, p)), pure=False) for p in partitions)
             for future in ahead(started, lambda: 3 * self._threads()):
                 result = self._result(future).content
                 if isinstance(result, GiantError):
@@ -48,6 +48,13 @@ class DaskWorkers:
             if isinstance(error, OSError) and self._client.status == "running":
                 raise
             raise GiantError(f"The scheduler at {self._address} was lost. Start it and run again.") from None
+
+    def _hold(self, model: Parcel) -> Future:
+        """A model stays on the cluster for as long as the connection, since a later stage may use it too."""
+        digest = sha256(model.packed).digest()
+        if digest not in self._models:
+            self._models[digest] = self._client.submit(hold, model, pure=False)
+        return self._models[digest]
 
     def _threads(self) -> int:
         """Waits for a cluster that is starting, or replacing its workers."""
@@ -77,9 +84,7 @@ class DaskWorkers:
 
 def _releases() -> str:
     """DuckDB's matters because users are told apart by its hash."""
-    import duckdb
-
-    return f"GIANT {giant.__version__} with DuckDB {duckdb.__version__}"
+    return f"GIANT {version('giant-ontology')} with DuckDB {version('duckdb')}"
 
 
 @contextmanager
@@ -89,8 +94,8 @@ def dask_workers(address: str) -> Iterator[DaskWorkers]:
             client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError, AssertionError):
             raise InputError(
-                f"No Dask scheduler answers at {address}. Give the address that `dask scheduler` prints, such "
-                "as tcp://10.0.0.5:8786, or leave --scheduler out to use this machine."
+                f"No Dask scheduler answers at {address}. Give the address that `dask scheduler` prints, "
+                "such as tcp://10.0.0.5:8786, or leave --scheduler out to use this machine."
             ) from None
         with client:
             workers = DaskWorkers(client, address)

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import math
 import multiprocessing
 import os
 import signal
@@ -9,8 +10,10 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
+from pathlib import Path
 from typing import Any
 
 from giant.cluster.streams import ahead
@@ -33,7 +36,11 @@ def usable_cores() -> int:
         return 1
     import pyarrow
 
-    return min(pyarrow.cpu_count(), len(os.sched_getaffinity(0)))
+    limits = [pyarrow.cpu_count(), len(os.sched_getaffinity(0))]
+    with suppress(OSError, ValueError):  # a container sees all of its host's cores, but may use only a quota
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        limits.append(math.ceil(quota / period))
+    return min(limits)
 
 
 class Cores:

@@ -2,7 +2,6 @@
 
 import pickle
 import traceback
-from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -34,11 +33,11 @@ def hold(parcel: Parcel) -> Parcel:
     return parcel
 
 
-def run(job: Parcel, partition: Parcel) -> Parcel:
+def run(model: Parcel, task: Parcel) -> Parcel:
     """The result, or else the error as a result, so that the cluster never sees it."""
     try:
-        work: Callable[[Any], Any] = job.content
-        return Parcel(work(partition.content))
+        work, partition = task.content
+        return Parcel(work(model.content, partition))
     except GiantError as error:
         return Parcel((InputError if isinstance(error, InputError) else GiantError)(str(error)))
     except Exception as error:

@@ -1,6 +1,7 @@
 """Everything that a group is read against."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from giant.phrases.corpus import Corpus
 from giant.phrases.counts import Counts, count_queries, count_titles
@@ -19,5 +20,12 @@ class Context:
     @classmethod
     def of(cls, log: Corpus, patterns: Patterns, remembered: Counts) -> "Context":
         """The log's counts, on top of those that a model remembers from its training."""
-        counts = remembered + count_titles(log) + count_queries(log, patterns)
+        return cls.of_counts(patterns, remembered + count_titles(log) + count_queries(log, patterns))
+
+    @classmethod
+    def of_counts(cls, patterns: Patterns, counts: Counts) -> "Context":
         return cls(patterns, counts, load_lexicon(), Speller(load_lexicon(), counts))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker has the lexicon already."""
+        return Context.of_counts, (self.patterns, self.counts)

@@ -1,5 +1,6 @@
 """The texts of many groups, each distinct one analysed once."""
 
+from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -7,6 +8,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from giant.learning.arrays import ranges
 from giant.phrases.groups import QUERIES, TITLES
 from giant.phrases.patterns import Wording
 from giant.text.analysis import Analyzer, Syntax
@@ -31,8 +33,26 @@ class Corpus:
         """Each group's main query."""
         return self.members[:, 0]
 
+    def only(self, groups: np.ndarray) -> "Corpus":
+        """Some of the groups, with no other group's texts."""
+        texts = np.union1d(0, self.members[groups])
+        kept, whole = ranges(self.tokens.offsets[texts], self.tokens.lengths[texts]), self.syntax
+        return Corpus(
+            [self.texts[text] for text in texts.tolist()],
+            self.tokens.only(texts),
+            Syntax(whole.tags[kept], whole.heads[kept], whole.relations[kept]),
+            np.searchsorted(texts, self.members[groups]),
+            self.headlines[groups],
+        )
+
 
 def analyse(groups: pd.DataFrame, analyzer: Analyzer, wording: Wording) -> Corpus:
+    texts, members, headlines = _number_texts(groups, wording)
+    tokens = tokenize(texts)
+    return Corpus(texts, tokens, analyzer.parse(tokens), members, headlines)
+
+
+def _number_texts(groups: pd.DataFrame, wording: Wording) -> tuple[list[str], np.ndarray, np.ndarray]:
     numbers = {"": 0}
 
     def numberer(clean: Callable[[str], str]) -> Callable[[str], int]:
@@ -48,13 +68,10 @@ def analyse(groups: pd.DataFrame, analyzer: Analyzer, wording: Wording) -> Corpu
         return found + [0] * (size - len(found))
 
     query_number, title_number = numberer(wording.query), numberer(wording.title)
-    members, headlines = [], []
+    members, headlines = array("q"), []
     for queries, titles in zip(groups.queries, groups.titles, strict=True):
         headlines.append(not any(map(str.strip, queries)))
         if headlines[-1]:
             queries, titles = titles[:1], titles[1:]
-        members.append(row(queries, query_number, QUERIES) + row(titles, title_number, TITLES))
-    texts = list(numbers)
-    tokens = tokenize(texts)
-    table = np.array(members, np.int64).reshape(-1, QUERIES + TITLES)
-    return Corpus(texts, tokens, analyzer.parse(tokens), table, np.array(headlines, bool))
+        members.extend(row(queries, query_number, QUERIES) + row(titles, title_number, TITLES))
+    return list(numbers), np.array(members).reshape(-1, QUERIES + TITLES), np.array(headlines, bool)

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import torch
 
+from giant.cluster import LOCAL, Workers
 from giant.learning.arrays import ranks
 from giant.learning.graphs import graph_device
 from giant.learning.workers import in_parallel
@@ -25,13 +27,18 @@ from giant.phrases.scoring import loose_form
 from giant.phrases.settings import PhraseSettings
 from giant.phrases.spans import Spans, find_spans
 from giant.phrases.surface import write_phrases
+from giant.progress import gather
 from giant.text.analysis import Analyzer
 
 BATCH = 400
+PARTITION = 4 * BATCH
 RUNNERS_UP = 3
 UNCLEAR = 0.2  # a group whose best phrase scores less has no clear meaning
 _WORDLESS = {"kind": "none", "phrase": "", "score": 1.0, "runners_up": "[]", "words": ""}
 _WORDLESS |= dict.fromkeys(("probabilities", "tour", "arcs"), b"")
+# As Python objects, a large log's results would take twice the memory.
+_COLUMNS = dict.fromkeys(("kind", "phrase", "runners_up", "words"), "str") | {"score": "float64"}
+_COLUMNS |= dict.fromkeys(("probabilities", "tour", "arcs"), pd.ArrowDtype(pa.large_binary()))
 
 
 @dataclass(frozen=True)
@@ -116,23 +123,36 @@ def mine_partition(model: PhraseModel, corpus: Corpus, groups: np.ndarray, conte
 
     lengths = corpus.tokens.lengths[corpus.leads[groups]]
     wordless = pd.DataFrame(_WORDLESS, index=groups[lengths == 0], dtype=object)
-    by_length = groups[np.argsort(lengths, kind="stable")][
-        len(wordless) :
-    ]  # like lengths need little padding
-    batches = [by_length[start : start + BATCH] for start in range(0, len(by_length), BATCH)]
+    worded = _by_length(corpus, groups)[len(wordless) :]
+    batches = [worded[start : start + BATCH] for start in range(0, len(worded), BATCH)]
     model.network.to(graph_device())
-    return (
-        pd.concat([wordless, *in_parallel(mine_batch, batches, "mining")])
-        .loc[groups]
-        .astype({"score": float})
-    )
+    return pd.concat([wordless, *in_parallel(mine_batch, batches, "mining")]).loc[groups].astype(_COLUMNS)
+
+
+def _by_length(corpus: Corpus, groups: np.ndarray) -> np.ndarray:
+    """Like lengths need little padding."""
+    return groups[np.argsort(corpus.tokens.lengths[corpus.leads[groups]], kind="stable")]
+
+
+def _mine_all(miner: tuple[PhraseModel, Context], corpus: Corpus) -> pd.DataFrame:
+    return mine_partition(miner[0], corpus, np.arange(len(corpus)), miner[1])
 
 
 def mine_groups(
-    groups: pd.DataFrame, analyzer: Analyzer, settings: PhraseSettings, model: PhraseModel | None = None
+    groups: pd.DataFrame,
+    analyzer: Analyzer,
+    settings: PhraseSettings,
+    model: PhraseModel | None = None,
+    workers: Workers = LOCAL,
 ) -> pd.DataFrame:
     """For each row of queries and titles: kind, phrase, score, and the evidence that `WordGraph` reads."""
     model = model or PhraseModel.load(settings.model)
     corpus = analyse(groups, analyzer, Wording(settings.patterns, settings.stop_words))
     context = Context.of(corpus, model.patterns, model.remembered)
-    return mine_partition(model, corpus, np.arange(len(corpus)), context)
+    order = _by_length(corpus, np.arange(len(corpus)))
+    wordless = (corpus.tokens.lengths[corpus.leads] == 0).sum()
+    # The slowest go first, so that all workers end together.
+    partitions = np.split(order, range(wordless + PARTITION, len(order), PARTITION))[::-1]
+    results = workers.map(_mine_all, (model, context), map(corpus.only, partitions))
+    mined = pd.concat(gather(results, partitions, "mining"))
+    return mined.take(np.argsort(np.concatenate(partitions))).reset_index(drop=True)

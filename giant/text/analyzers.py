@@ -1,6 +1,7 @@
 """Choosing the analyzer, and sparing it the texts that it has seen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import cached_property, partial
 from hashlib import blake2b, sha256
 from itertools import pairwise
@@ -9,16 +10,21 @@ from pathlib import Path
 import numpy as np
 
 from giant.cache import ContentCache
+from giant.cluster import LOCAL, Workers
 from giant.learning.weights import BUNDLED, WEIGHTS
 from giant.text.analysis import Analyzer, Syntax
 from giant.text.settings import AnalysisSettings
 from giant.text.words import Tokens
 
 _CODE = ("analy*.py", "parser*.py", "hanlp*.py", "trees.py")
+PARTITION_TOKENS = 200_000
+_FETCHED = 250_000  # texts whose keys and results are Python objects at one time
 _STORED = np.dtype([("tags", "u1"), ("heads", "<i4"), ("relations", "u1")])
 
 
-def load_analyzer(settings: AnalysisSettings | None = None, cache: Path | None = None) -> Analyzer:
+def load_analyzer(
+    settings: AnalysisSettings | None = None, cache: Path | None = None, workers: Workers = LOCAL
+) -> Analyzer:
     """The built-in parser or HanLP. With a `cache` folder, only texts that are new to it are parsed."""
     load: Callable[[], Analyzer]
     if settings and settings.hanlp:
@@ -29,10 +35,11 @@ def load_analyzer(settings: AnalysisSettings | None = None, cache: Path | None =
     else:
         load, model = _built_in, [BUNDLED / "parser" / WEIGHTS]
     if cache is None:
-        return load()
+        return SpreadAnalyzer(load(), workers)
     # The code is part of the version, so that no upgrade can be answered from an older release's results.
     code = [file for pattern in _CODE for file in sorted(Path(__file__).parent.glob(pattern))]
-    return CachedAnalyzer(load, ContentCache(cache, f"analysis {_digest([*model, *code])}"))
+    known = ContentCache(cache, f"analysis {_digest([*model, *code])}")
+    return CachedAnalyzer(lambda: SpreadAnalyzer(load(), workers), known)
 
 
 def _built_in() -> Analyzer:
@@ -56,16 +63,27 @@ def _fingerprints(strings: list[str], role: bytes) -> np.ndarray:
     return np.frombuffer(b"".join(digests), "<u8")
 
 
-def _only(tokens: Tokens, texts: list[int]) -> Tokens:
-    """Some of the texts, in order, with no other text's words in the vocabulary."""
-    if len(texts) == len(tokens.lengths):
-        return tokens
-    kept = np.isin(tokens.texts, texts)
-    used, words = np.unique(tokens.words[kept], return_inverse=True)
-    offsets = np.concatenate([[0], np.cumsum(tokens.lengths[texts])])
-    return Tokens(
-        [tokens.vocabulary[word] for word in used], words, tokens.separators, tokens.gaps[kept], offsets
-    )
+def _parse_packed(analyzer: Analyzer, tokens: Tokens) -> np.ndarray:
+    syntax = analyzer.parse(tokens)
+    return np.rec.fromarrays([syntax.tags, syntax.heads, syntax.relations], _STORED)
+
+
+def _unpacked(parts: Iterable[np.ndarray]) -> Syntax:
+    rows = np.concatenate([np.zeros(0, _STORED), *parts])
+    return Syntax(*(rows[field].astype(np.int64) for field in ("tags", "heads", "relations")))
+
+
+@dataclass(frozen=True)
+class SpreadAnalyzer:
+    """Gives each worker some of the texts."""
+
+    analyzer: Analyzer
+    workers: Workers
+
+    def parse(self, tokens: Tokens) -> Syntax:
+        cuts = np.flatnonzero(np.diff(tokens.offsets[:-1] // PARTITION_TOKENS)) + 1
+        partitions = map(tokens.only, np.split(np.arange(len(tokens.lengths)), cuts))
+        return _unpacked(self.workers.map(_parse_packed, self.analyzer, partitions))
 
 
 class CachedAnalyzer:
@@ -80,13 +98,15 @@ class CachedAnalyzer:
 
     def parse(self, tokens: Tokens) -> Syntax:
         words, gaps = _fingerprints(tokens.vocabulary, b"word"), _fingerprints(tokens.separators, b"gap")
-        keys = _by_text(words[tokens.words] ^ gaps[tokens.gaps], tokens.offsets)
-        values = self._cache.fetch(keys, lambda texts: self._parse_new(_only(tokens, texts)))
-        rows = np.frombuffer(b"".join(values), _STORED)
-        return Syntax(*(rows[field].astype(np.int64) for field in ("tags", "heads", "relations")))
+
+        def fetch(first: int) -> np.ndarray:
+            offsets = tokens.offsets[first : first + _FETCHED + 1]
+            some = slice(offsets[0], offsets[-1])
+            keys = _by_text(words[tokens.words[some]] ^ gaps[tokens.gaps[some]], offsets - offsets[0])
+            values = self._cache.fetch(keys, lambda new: self._parse_new(tokens.only(first + np.array(new))))
+            return np.frombuffer(b"".join(values), _STORED)
+
+        return _unpacked(map(fetch, range(0, len(tokens.lengths), _FETCHED)))
 
     def _parse_new(self, tokens: Tokens) -> list[bytes]:
-        syntax = self._analyzer.parse(tokens)
-        return _by_text(
-            np.rec.fromarrays([syntax.tags, syntax.heads, syntax.relations], _STORED), tokens.offsets
-        )
+        return _by_text(_parse_packed(self._analyzer, tokens), tokens.offsets)

@@ -80,8 +80,12 @@ def _tasks(component: Any, folder: Path) -> list[str]:
 
 class HanLPAnalyzer:
     def __init__(self, folder: Path) -> None:
-        self.component = _load(folder)
+        self.folder, self.component = folder, _load(folder)
         self.tasks = _tasks(self.component, folder)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A cluster's workers load the model from the same folder."""
+        return HanLPAnalyzer, (self.folder.resolve(),)
 
     def parse(self, tokens: Tokens) -> Syntax:
         texts = range(len(tokens.lengths))

@@ -17,6 +17,7 @@ _LETTER = f"[^\\W_{HAN}]"
 _LATIN = rf"(?:[$#]|(?<![\w.])\.(?=\d))?{_LETTER}+(?:(?:['.+&]|(?<=\d)[/,:-](?=\d)){_LETTER}+)*[+#%]*"
 _WORD = re.compile(f"({_LATIN}|[{HAN}]+|[&\n])")
 _HAN_RUN = re.compile(f"[{HAN}]{{2,}}")
+_CHUNK = 20_000  # texts whose words are Python objects at one time
 _CUT = "\x1f"  # normalised text holds no control characters
 
 
@@ -69,6 +70,13 @@ class Tokens:
     def words_of(self, text: int) -> list[str]:
         return [self.vocabulary[word] for word in self.words[self.offsets[text] : self.offsets[text + 1]]]
 
+    def only(self, texts: np.ndarray) -> "Tokens":
+        """Some of the texts, with no other text's words or separators."""
+        kept = ranges(self.offsets[texts], self.lengths[texts])
+        vocabulary, words = _used(self.vocabulary, self.words[kept])
+        separators, gaps = _used(self.separators, self.gaps[kept])
+        return Tokens(vocabulary, words, separators, gaps, np.append(0, np.cumsum(self.lengths[texts])))
+
     def followed_by(self, other: "Tokens") -> "Tokens":
         """These texts, and then the other's."""
         vocabulary, words = _united(self.vocabulary, other.vocabulary)
@@ -82,6 +90,11 @@ class Tokens:
         )
 
 
+def _used(items: list[str], places: np.ndarray) -> tuple[list[str], np.ndarray]:
+    used, places = np.unique(places, return_inverse=True)
+    return [items[place] for place in used.tolist()], places
+
+
 def _united(first: list[str], second: list[str]) -> tuple[list[str], np.ndarray]:
     """The first list with what the second adds, and the place in it of each of the second's items."""
     places = {item: place for place, item in enumerate(first)}
@@ -91,9 +104,12 @@ def _united(first: list[str], second: list[str]) -> tuple[list[str], np.ndarray]
 
 def tokenize(texts: Sequence[str]) -> Tokens:
     """Split normalised texts as `split_words` does, in one pass."""
-    parts = _WORD.split("".join([_mark_cuts(text) + "\n" for text in texts]))
-    words = pa.array(["\n", *parts[1::2]], pa.string()).dictionary_encode()
-    gaps = pa.array(parts[:-1:2], pa.string()).dictionary_encode()
+    word_chunks, gap_chunks = [pa.array(["\n"])], [pa.array([], pa.string())]
+    for start in range(0, len(texts), _CHUNK):
+        parts = _WORD.split("".join([_mark_cuts(text) + "\n" for text in texts[start : start + _CHUNK]]))
+        word_chunks.append(pa.array(parts[1::2], pa.string()))
+        gap_chunks.append(pa.array(parts[:-1:2], pa.string()))
+    words, gaps = (pa.concat_arrays(chunks).dictionary_encode() for chunks in (word_chunks, gap_chunks))
     ids = words.indices.to_numpy()[1:].astype(np.int64) - 1  # the end of a text is -1
     ends = np.flatnonzero(ids < 0)
     return Tokens(
