@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
+from rapidfuzz.distance import OSA
+
 from giant.ontology.formats.selection import LIVE, Selection, grouped, rows
 from giant.text.keys import phrase_key, singular
 from giant.text.normalize import is_chinese, normalize
@@ -129,9 +131,10 @@ def _without(words: Sequence[str], others: Collection[str]) -> tuple[str, ...]:
 
 
 def _is_rash(term: str, typed: Sequence[str], meant: Sequence[str]) -> bool:
-    """People seldom miss a first letter, and three letters alone could be anything: these are other words."""
+    """People seldom miss a first letter, and four letters alone could be anything: these are other words."""
     slips = [(a, b) for a, b in product(typed, meant) if is_typo(a, b) or a[1:] == b]
-    return any(word[0] != other[0] or len(term) <= 3 for word, other in slips)
+    brief = term.isascii() and len(term) <= 4 and any(OSA.distance(term, other) <= 1 for other in meant)
+    return brief or any(word[0] != other[0] for word, other in slips)
 
 
 def _numbers(text: str) -> list[str]:

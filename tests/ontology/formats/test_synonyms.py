@@ -69,7 +69,8 @@ def test_what_could_damage_search_is_never_written(rules, term, replacement, cap
 
 
 @pytest.mark.parametrize(
-    ("term", "replacement"), [("ibeam", "beam"), ("krass sink", "brass sink"), ("fen", "fern")]
+    ("term", "replacement"),
+    [("ibeam", "beam"), ("krass sink", "brass sink"), ("fen", "fern"), ("tji", "tpi"), ("pasc", "pass")],
 )
 def test_a_rash_respelling_awaits_an_analyst(rules, term, replacement):
     assert not rules(substitutions=[swap(term, replacement)])
