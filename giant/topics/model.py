@@ -1,0 +1,83 @@
+"""A fitted topic model of any kind: saved, loaded, and applied to new documents."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from giant.errors import InputError
+from giant.learning.weights import load_weights, save_weights
+from giant.tagging.documents import Documents, read_documents
+from giant.tagging.names import in_plain_words, read
+from giant.text.linker import Linker
+from giant.topics.chain import fold_in
+from giant.topics.corpus import NO_MENTIONS, Corpus, are_fillers, find_words, read_tokens
+
+Json = dict[str, Any]
+_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class TopicModel:
+    """Topic k is `topics[k]`, and column k of every array. The largest topic comes first."""
+
+    kind: str
+    topics: list[Json]
+    words: list[str]
+    entities: list[str]  # ids in the ontology
+    spellings: dict[str, int]  # the entity of each name; empty for a model that emits only words
+    alpha: np.ndarray
+    emission: np.ndarray  # p(word | topic); then the entities, if the model emits them
+    counts: np.ndarray  # words, then entities: how many tokens each topic held
+
+    def save(self, folder: Path | str) -> None:
+        parts = {field.name: getattr(self, field.name) for field in fields(self)}
+        # Half precision would round a rare word's chances to nothing, so nothing is given as float32.
+        arrays = {
+            name: np.ascontiguousarray(parts.pop(name), float) for name in ("alpha", "emission", "counts")
+        }
+        save_weights(Path(folder), arrays, {"model": "topic", "format": _FORMAT, "parts": parts})
+
+    @classmethod
+    def load(cls, folder: Path | str) -> "TopicModel":
+        arrays, about = load_weights(Path(folder), "topic", "giant topics")
+        if about["format"] != _FORMAT:
+            raise InputError(f"{folder} was made by another version of GIANT. Run `giant topics` again.")
+        return cls(**(about["parts"] | arrays))
+
+    @cached_property
+    def _linker(self) -> Linker:
+        return Linker(in_plain_words(read(list(self.spellings))))
+
+    def __getstate__(self) -> Json:
+        return {field.name: getattr(self, field.name) for field in fields(self)}  # a linker is made anew
+
+    def mixtures(self, documents: pd.DataFrame) -> np.ndarray:
+        """Rows of title and text x topics. A row is NaN where the model knows none of its words."""
+        tokens, mentions = read_tokens(documents), NO_MENTIONS
+        if self.spellings:
+            found = self._linker.longest(in_plain_words(tokens))
+            found = found[~are_fillers(tokens, found)]
+            entities = np.array(list(self.spellings.values()))[found["name"].to_numpy(np.int64)]
+            mentions = tuple(np.unique([found["text"].to_numpy(np.int64), entities], axis=1))
+        emitted = len(self.emission) - len(self.words)
+        corpus = Corpus.of(len(documents), self.words, find_words(tokens, self.words), emitted, mentions)
+        mixtures = fold_in(corpus, self.alpha, self.emission, self.kind == "kge-corr")
+        return np.where(corpus.lengths[:, None] > 0, mixtures, np.nan)
+
+    def apply(self, documents: Documents) -> Iterator[Json]:
+        """{id, topic, name, mixture} for each document, in order; `topic` is its chief one."""
+        for batch in read_documents(documents):
+            yield from self.lines(batch["id"].tolist(), self.mixtures(batch))
+
+    def lines(self, ids: list[str], mixtures: np.ndarray) -> Iterator[Json]:
+        for id, mixture in zip(ids, mixtures, strict=True):
+            if np.isnan(mixture[0]):
+                yield {"id": id, "topic": None, "name": None, "mixture": None}
+            else:
+                chief, shares = self.topics[mixture.argmax()], mixture.astype(float).round(4).tolist()
+                yield {"id": id, "topic": chief["topic"], "name": chief["name"], "mixture": shares}
