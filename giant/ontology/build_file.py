@@ -152,7 +152,9 @@ class Build:
         return edges.assign(type="isA", score=edges["score"].fillna(best).fillna(1.0))
 
     def _part(self, name: str) -> bytes:
-        return self.rows("SELECT value FROM parts WHERE name = ?", name)[0][0]
+        if not (found := self.rows("SELECT value FROM parts WHERE name = ?", name)):
+            raise DamagedBuild(self.path, f"it lacks its {name}")
+        return found[0][0]
 
     def json(self, name: str) -> Any:
         return json.loads(self._part(name))

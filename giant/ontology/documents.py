@@ -35,7 +35,7 @@ def find_documents(build: Build, keys: Sequence[str]) -> list[tuple[str, str, in
 
 
 def top_documents(build: Build, nodes: Sequence[int], limit: int) -> list[Json]:
-    """The most clicked `id`, `title` and `clicks` of the nodes. The work is bounded, however many they have."""
+    """The most clicked `id`, `title` and `clicks` of the nodes. The work is bounded."""
     query = """SELECT key AS id, title, documents.clicks FROM
         (SELECT grp FROM groups WHERE node = ?1 ORDER BY clicks DESC LIMIT ?2) AS heaviest JOIN documents
         ON documents.rowid IN (SELECT rowid FROM documents WHERE grp = heaviest.grp LIMIT ?3)"""

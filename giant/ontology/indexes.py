@@ -11,7 +11,7 @@ from giant.ontology.edition import Edition, Tables
 from giant.ontology.hierarchy import distinct, pair_codes, split_codes
 from giant.ontology.identity import split
 from giant.ontology.model import CHANGES, ITEM_KINDS, SOURCES, STATUSES
-from giant.ontology.word_index import as_terms, word_parts
+from giant.ontology.word_index import word_parts
 from giant.text.normalize import normalize
 
 SEVERAL = 3  # the queries and the documents that make a gap
@@ -51,7 +51,7 @@ def gap_table(edition: Edition) -> pd.DataFrame:
     return pd.DataFrame({"node": gaps, "queries": queries[gaps], "documents": documents[gaps]})
 
 
-def index_parts(edition: Edition, tables: Tables) -> dict[str, Any]:
+def index_parts(edition: Edition, tables: Tables, catalogue_terms: pd.DataFrame) -> dict[str, Any]:
     """Arrays with a place for each node; those that the queue filters go on with the substitutions."""
     nodes, rules, hierarchy = tables["nodes"], tables["substitutions"], edition.hierarchy
     columns = ["kind", "source", "status", "score", "demand"]
@@ -81,17 +81,14 @@ def index_parts(edition: Edition, tables: Tables) -> dict[str, Any]:
         "down": hierarchy.down.targets,
         "documents_by_key": documents_by_key(tables["documents"]["key"].tolist()),
         **texts,
-        **word_parts(texts),
+        **word_parts(texts, _title_words(catalogue_terms)),
         **{f"changes_{change}": _rows_and_nodes(changes, change) for change in CHANGES},
     }
 
 
-def catalogue_parts(terms: pd.DataFrame) -> dict[str, Any]:
-    words = [term for term in terms["term"].tolist() if term.isascii() and term.isalpha()]
-    return {
-        "catalogue_terms": {name: terms[name].tolist() for name in ("term", "documents")},
-        "title_words": np.sort(as_terms(words)),
-    }
+def _title_words(terms: pd.DataFrame) -> dict[str, int]:
+    pairs = zip(terms["term"].tolist(), terms["documents"].tolist(), strict=True)
+    return {term: count for term, count in pairs if term.isascii() and term.isalpha()}
 
 
 def _codes(column: pd.Series, values: tuple[str, ...]) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The graph around one node, as it may be offered to the public. Each step is bounded, whatever the degree."""
+"""The graph around one node, as it may be offered to the public."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -33,6 +33,11 @@ class Neighbours:
         node = self.view.overlay.survivor(node)
         return node if node < self.view.build.size and self._tree.shown[node] else None
 
+    def with_ids(self, ids: Iterable[str]) -> dict[str, int]:
+        """The standing node of each id that has one."""
+        located = self.view.build.locate(ids).items()
+        return {id: node for id, found in located if found and (node := self.standing(found[0])) is not None}
+
     def offered(self, nodes: Iterable[int]) -> dict[int, Offered]:
         """Those of the standing nodes that are not adult, by the build's label or an analyst's."""
         renamed = self.view.overlay.labels
@@ -60,8 +65,10 @@ class Neighbours:
 
     def _relations(self, node: int, limit: int) -> list[tuple[int, str, float]]:
         """The other end, type and score of `correlate` and `involve` edges, in either direction."""
-        query = """SELECT * FROM (SELECT target, type, score FROM edges WHERE node = ?1 AND type != 'isA' LIMIT ?2)
-            UNION SELECT * FROM (SELECT node, type, score FROM edges WHERE target = ?1 AND type != 'isA' LIMIT ?2)"""
+        query = " UNION ".join(
+            f"SELECT * FROM (SELECT {a}, type, score FROM edges WHERE {b} = ?1 AND type != 'isA' LIMIT ?2)"
+            for a, b in (("node", "target"), ("target", "node"))
+        )
         rows = [
             row for each in self.view.members(node) for row in self.view.build.rows(query, each, 4 * limit)
         ]

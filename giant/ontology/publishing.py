@@ -13,7 +13,7 @@ from giant.ontology.changes import check_losses, find_changes
 from giant.ontology.draft import Draft
 from giant.ontology.edition import Edition, History, Tables, make_edition
 from giant.ontology.folder import CACHE, claimed, sync_names
-from giant.ontology.indexes import catalogue_parts, gap_table, index_parts, name_table
+from giant.ontology.indexes import gap_table, index_parts, name_table
 from giant.ontology.ledger import lineage, now, open_ledger, read_head, read_rulings
 from giant.ontology.marks import read_register, register
 from giant.ontology.model import CHANGES
@@ -67,10 +67,10 @@ class Store:
             "names": name_table(edition.tables["nodes"], find_respellings(edition.tables, rejected)),
         }
         result = {"build": number, "previous": published or None, **_counts(tables), "lost_evidence": lost}
-        parts = index_parts(edition, tables) | {
+        parts = index_parts(edition, tables, draft.catalogue_terms) | {
             "summary": result | _funnel(tables),
             "record": record,
-            **catalogue_parts(draft.catalogue_terms),
+            "catalogue_terms": {name: draft.catalogue_terms[name].tolist() for name in ("term", "documents")},
         }
         write_build(build_path(self.folder, number), tables, parts)
         sync_names(self.folder / BUILDS)

@@ -1,4 +1,4 @@
-"""Reading an ontology and deciding on it. Needs neither torch nor, until `snapshot`, pandas."""
+"""Reading an ontology and deciding on it. Needs neither torch nor, until tables are asked for, pandas."""
 
 import json
 import sqlite3
@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from giant.ontology import evidence, explain, journal, review, search
+from giant.ontology import conversions, evidence, explain, journal, notebook, review, search
 from giant.ontology.build_file import AMONG, Build, DamagedBuild
 from giant.ontology.decisions import Conflict, Decision, Refused
 from giant.ontology.ledger import Head, lineage, open_ledger, published_head, read_rulings
@@ -16,6 +16,10 @@ from giant.ontology.review import Filter
 from giant.ontology.view import Json, NotFound, View
 
 if TYPE_CHECKING:
+    import dgl
+    import networkx as nx
+    import pandas as pd
+
     from giant.ontology.model import Snapshot
 
 __all__ = ["Conflict", "Decision", "Filter", "NotFound", "Ontology", "Refused"]
@@ -55,6 +59,24 @@ class Ontology:
         from giant.ontology.snapshot import take_snapshot
 
         return take_snapshot(self.view())
+
+    def to_frames(self, everything: bool = False) -> "tuple[pd.DataFrame, pd.DataFrame]":
+        """The nodes and the edges. With `everything`, rejected and retired nodes are listed too."""
+        return conversions.to_frames(self.snapshot(), everything)
+
+    def to_networkx(self) -> "nx.MultiDiGraph":
+        """Nodes by id, with their columns as attributes. An edge's key is its type."""
+        return conversions.to_networkx(*self.to_frames())
+
+    def to_dgl(self) -> "dgl.DGLGraph":
+        """A heterograph with a node type for each kind. A node's `row` is its place in `to_frames`."""
+        return conversions.to_dgl(*self.to_frames())
+
+    def __repr__(self) -> str:
+        return f"Ontology({str(self.folder)!r})"
+
+    def _repr_html_(self) -> str:
+        return notebook.as_html(self.folder.resolve().name, self.view())
 
     def record(self) -> Json:
         """What the build recorded (inputs, config, models, summary), with what the store counted."""

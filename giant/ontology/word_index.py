@@ -39,7 +39,7 @@ def rarity(counts: Any, wordings: int) -> Any:
     return np.log1p(wordings / (counts + 1.0))
 
 
-def word_parts(texts: Mapping[str, Any]) -> dict[str, Any]:
+def word_parts(texts: Mapping[str, Any], title_words: Mapping[str, int]) -> dict[str, Any]:
     """The index of a build's search texts, in which each wording follows a tab."""
     import pyarrow as pa
     import pyarrow.compute as pc
@@ -60,20 +60,26 @@ def word_parts(texts: Mapping[str, Any]) -> dict[str, Any]:
     owners = np.repeat(np.arange(len(terms)), counts)
     is_label = np.isin(starts[:-1], np.append(0, texts["search_names_ends"])[:-1])
     in_labels = np.bincount(owners[is_label[postings.targets]], minlength=len(terms))
-    spellings = np.flatnonzero((in_labels > 0) & np.char.isalpha(terms))
     return {
         "terms": terms,
         "term_offsets": postings.offsets,
         "term_wordings": postings.targets,
-        "term_labels": in_labels.astype(np.int32),
         "wording_starts": starts,
         "wording_weights": np.bincount(
             postings.targets, rarity(counts, len(lines))[owners], len(lines)
         ).astype(np.float32),
-        "spellings": np.array(
-            [spellings, letter_bits(terms[spellings]), np.char.str_len(terms[spellings])], np.int32
+        **_spelling_parts(
+            np.append(terms, as_terms([*title_words])), np.append(in_labels, [*title_words.values()])
         ),
     }
+
+
+def _spelling_parts(words: np.ndarray, uses: np.ndarray) -> dict[str, Any]:
+    """The words of plain letters that labels and titles use. Queries and aliases hold misspellings."""
+    used = (uses > 0) & np.char.isalpha(words)
+    spellings, numbers = np.unique(words[used], return_inverse=True)
+    outlines = np.bincount(numbers, uses[used]), letter_bits(spellings), np.char.str_len(spellings)
+    return {"spellings": spellings, "spelling_outlines": np.array(outlines, np.int32)}
 
 
 def _place(terms: np.ndarray, word: str) -> int:
@@ -98,12 +104,10 @@ class WordIndex:
     def weight(self, term: str) -> float:
         return float(rarity(len(self.holding(term)), len(self._weights)))
 
-    def labels_with(self, term: str) -> int:
-        place = _place(self._terms, term)
-        return int(self._build.array("term_labels")[place]) if place >= 0 else 0
-
-    def in_titles(self, term: str) -> bool:
-        return _place(self._build.array("title_words"), term) >= 0
+    def uses(self, word: str) -> int:
+        """How many labels and titles have a singular word."""
+        place = _place(self._build.array("spellings"), word)
+        return int(self._build.array("spelling_outlines")[0, place]) if place >= 0 else 0
 
     def together(self, first: str, second: str) -> bool:
         """Whether some wording holds both terms."""
@@ -111,15 +115,15 @@ class WordIndex:
         return bool(_among(few[:MOST_POSTINGS], many).any())
 
     def spelt_like(self, word: str, slips: int) -> list[str]:
-        """The labels' words that have much the same letters: all within so many slips, and some more."""
-        places, bits, lengths = self._build.array("spellings")
+        """The words in use that have much the same letters: all within so many slips, and some more."""
+        _, bits, lengths = self._build.array("spelling_outlines")
         differing = np.bitwise_count(bits ^ int(letter_bits(as_terms([word]))[0]))
         near = np.flatnonzero(differing <= 2 * slips)
         near = near[np.abs(lengths[near] - len(word)) <= slips]
-        return [term.decode() for term in self._terms[places[near]].tolist()]
+        return [term.decode() for term in self._build.array("spellings")[near].tolist()]
 
     def nearest(self, terms: Sequence[str], limit: int) -> list[int]:
-        """The wordings most like the terms, and the longest that have no other term. Up to `limit` of each."""
+        """The wordings most like the terms, and the longest with no other term. Up to `limit` of each."""
         lists = [held for term in set(terms) if len(held := self.holding(term))]
         if not lists:
             return []

@@ -8,6 +8,7 @@ import pytest
 from giant.ontology.folder import rollback
 from giant.ontology.ledger import FORMAT
 from giant.ontology.reading import Ontology
+from giant.tagging.queries.reader import QueryReader
 from tests.ontology.drafting import ids_of, isa_of, publish, shop, statuses_of
 
 
@@ -38,6 +39,7 @@ def test_a_stored_ontology_opens_with_its_evidence_and_decisions(stored):
     assert ontology.gaps()["items"][0]["place"]["id"] == "007"
     assert ontology.unclicked()["items"][0]["nearest"]["label"] == "sofa"
     assert len(ontology.decided_groups()) == 3
+    assert QueryReader(ontology)("red circuler saw")["documents"][0]["node"] == saw["id"]
 
 
 def test_a_stored_ontology_can_be_rolled_back_and_refreshed(stored):
