@@ -12,7 +12,7 @@ from giant.ontology.model import ITEM_KINDS
 from giant.ontology.neighbours import Neighbours
 from giant.ontology.word_index import WordIndex, terms_of
 from giant.tagging.queries.spelling import respell_characters, respell_words
-from giant.text.keys import spell_lengths
+from giant.text.keys import singular, spell_lengths
 from giant.text.normalize import is_chinese
 from giant.text.sensitive import is_adult
 from giant.text.stopwords import STOP_WORDS
@@ -21,7 +21,7 @@ from giant.text.words import join_words, split_words
 MOST_WORDS, LONGEST_RUN, SHORTLIST = 24, 4, 16
 OFF_HEAD = 0.7  # "drill" says less of "drill holder" than "holder" does
 BY_QUERY = 0.85  # a node's queries are looser than its names
-SIMILAR, LEAST_SHARED, LEAST_LIKENESS = 0.85, 0.6, 0.5
+SIMILAR, LEAST_LIKENESS = 0.85, 0.6
 ENTITY, *NEWS = map(ITEM_KINDS.index, ("entity", "event", "topic"))
 _AFTER_HEAD = frozenset("for with without in on by from to near under".split())
 
@@ -38,7 +38,8 @@ class Reading:
     text: str  # normalised, and perhaps respelt
     words: list[str]
     matches: list[Match]  # best first
-    near: list[int]  # other nodes that are worded like the query, nearest first
+    near: list[Match]  # other nodes that are worded like the query, nearest first
+    shares: dict[str, float]  # how much of the query each content word is
     whole: bool  # whether one name or logged query accounts for all of it
 
 
@@ -74,6 +75,11 @@ class _Query:
             trust * (0.3 + 0.6 * share) * (1 if self.head in places else OFF_HEAD), node, "part", places
         )
 
+    def echoes(self, word: str) -> bool:
+        """Whether it is a longer or shorter form of a Chinese word of the query: 汽车 and 车."""
+        own = (self.words[n] for n in self.terms)
+        return is_chinese(word) and any(word.endswith(other) or other.endswith(word) for other in own)
+
     def places_of(self, word: str, terms: tuple[str, ...]) -> set[int] | None:
         """Where another text's word stands in the query. A short Chinese one must end where a word does."""
         if not is_chinese(word):
@@ -100,7 +106,7 @@ class Matcher:
     def read(self, text: str) -> Reading:
         """`text` is normalised. One that names a node, or was searched for one, is never respelt."""
         if is_adult(text):
-            return Reading(text, [], [], [], False)
+            return Reading(text, [], [], [], {}, False)
         exact = [*self._exact(text)]
         if not exact and (meant := respell_words(text, self._index, self._own_words)) != text:
             text, exact = meant, [*self._exact(meant)]
@@ -119,7 +125,8 @@ class Matcher:
         best = max((match.score for match in matches), default=0)
         if not is_whole and (alike := next((match for match in similar if match.places), None)):
             matches = [alike, *matches] if alike.score > best else matches
-        return Reading(query.text, query.words, matches, [match.node for match in similar], is_whole)
+        shares = {singular(query.words[n]): weight / query.total for n, weight in query.weights.items()}
+        return Reading(query.text, query.words, matches, similar, shares, is_whole)
 
     def _exact(self, text: str) -> Iterator[tuple[float, int, str]]:
         yield from ((1.0, node, "name") for _, node in self._named([name_key(text)]))
@@ -147,7 +154,7 @@ class Matcher:
     def _compare(
         self, query: _Query, wordings: list[tuple[int, str, bool]]
     ) -> tuple[list[Match], list[Match]]:
-        """Wordings whose words the query holds, in any order; and the others, with places if they are close."""
+        """Wordings whose words the query holds, in any order; and the others, with places if close."""
         parts, similar = [], []
         for node, wording, is_name in wordings:
             words = _content(wording)
@@ -160,10 +167,10 @@ class Matcher:
                 terms = {term for _, some in words for term in some}
                 shared, own = (sum(map(query.weigh, some)) for some in (terms & query.all_terms, terms))
                 likeness = shared / (own * query.total) ** 0.5
-                close = likeness >= LEAST_LIKENESS and shared >= LEAST_SHARED * own and held[-1]
+                close = all(some or query.echoes(word) for (word, _), some in zip(words, held, strict=True))
                 # Nobody types all of an event's name. A concept with more words is another, narrower one.
                 close = close or (self._graph.kinds[node] in NEWS and places >= query.terms.keys())
-                if close or query.head in places or likeness >= LEAST_SHARED:
+                if close or query.head in places or likeness >= LEAST_LIKENESS:
                     score = SIMILAR * likeness**2
                     similar.append(Match(score, node, "similar", places if close else frozenset()))
         return parts, similar
@@ -177,7 +184,8 @@ class Matcher:
         return list(kept.values())
 
     def _cover(self, matches: list[Match]) -> list[Match]:
-        """Drop a match inside a longer one: no hammer is meant in "hammer drill". An entity is, in a concept."""
+        """Drop a match inside a longer one: no hammer is meant in "hammer drill"."""
+        # But an entity inside a concept is meant: "acme" in "acme drill".
         is_entity = {match.node: self._graph.kinds[match.node] == ENTITY for match in matches}
         return [
             match

@@ -1,4 +1,4 @@
-"""Putting right a query that the log never had, by the words of the ontology's own labels."""
+"""Putting right a query that the log never had, by the words of the ontology's own labels and titles."""
 
 import math
 import re
@@ -28,10 +28,8 @@ def respell_words(text: str, index: WordIndex, known: Container[str] = ()) -> st
     words = [
         word for word in dict.fromkeys(_WORD.findall(text)) if word not in STOP_WORDS and word not in known
     ]
-    context = [term for term in map(singular, words) if index.labels_with(term)]
-    doubted = [
-        word for word in words if singular(word) not in context and not index.in_titles(singular(word))
-    ]
+    context = [term for term in map(singular, words) if index.uses(term)]
+    doubted = [word for word in words if singular(word) not in context]
     meant = {}
     for word in doubted[:MOST_DOUBTS]:
         if reading := _likeliest(word, context[-3:], index):
@@ -41,35 +39,37 @@ def respell_words(text: str, index: WordIndex, known: Container[str] = ()) -> st
 
 
 def _likeliest(word: str, context: Sequence[str], index: WordIndex) -> str | None:
-    options = sorted(_readings(word, index), reverse=True)[:_OPTIONS]
-    commonness = load_lexicon().frequency(word) if options else 0
+    if (commonness := load_lexicon().frequency(word)) >= EVERYDAY:
+        return None
     scored = []
-    for score, reading in options if commonness < EVERYDAY else ():
+    for score, reading, plain in sorted(_readings(word, index), reverse=True)[:_OPTIONS]:
         terms = [singular(part) for part in reading.split()]
         met = [all(index.together(term, other) for term in terms) for other in context]
-        if (commonness < REAL_WORD and len(word) > 3) or (met and all(met)):
+        if (met and all(met)) or (commonness < REAL_WORD and (plain or any(met))):
             scored.append((score + IN_CONTEXT * sum(met), reading))
     return max(scored)[1] if scored else None
 
 
-def _readings(word: str, index: WordIndex) -> Iterator[tuple[float, str]]:
-    """Near spellings, and the word cut in two, each with a score."""
+def _readings(word: str, index: WordIndex) -> Iterator[tuple[float, str, bool]]:
+    """Near spellings, and the word cut in two: each with a score, and whether it is plain without context."""
     slips = 1 if len(word) < 6 else 2
     for stem, ending in dict.fromkeys([(word, ""), (singular(word), "s" * word.endswith("s"))]):
-        near = process.extract(
-            stem, index.spelt_like(stem, slips), scorer=OSA.distance, score_cutoff=slips, limit=30
-        )
-        for other, distance, _ in near:
-            if is_typo(stem, other):
-                price = SLIP * distance + FIRST_LETTER * (other[0] != word[0])
-                plural = other + ending if singular(other + ending) == other else other
-                yield math.log10(index.labels_with(other)) - price, plural
+        alike = index.spelt_like(stem, slips)
+        for other, distance, _ in process.extract(
+            stem, alike, scorer=OSA.distance, score_cutoff=slips, limit=_OPTIONS * 2
+        ):
+            other_start = other[0] != word[0]
+            price = SLIP * distance + FIRST_LETTER * other_start
+            # Titles hold so many rare words that a short or far-off one is near some word by chance.
+            likely = (distance == 1 and len(word) > 5) or len(index.holding(other)) > 0
+            plain = likely and is_typo(stem, other) and not (other_start and distance > 1)
+            plural = other + ending if singular(other + ending) == other else other
+            yield math.log10(index.uses(other)) - price, plural, plain
     for cut in range(3, len(word) - 2):
         first, second = word[:cut], singular(word[cut:])
-        if (labels := index.labels_with(first) and index.labels_with(second)) and index.together(
-            first, second
-        ):
-            yield math.log10(min(labels, index.labels_with(first))) - SLIP, f"{first} {word[cut:]}"
+        if uses := index.uses(first) and min(index.uses(first), index.uses(second)):
+            met = index.together(first, second)
+            yield math.log10(uses) - SLIP * (1 if met else 2), f"{first} {word[cut:]}", met
 
 
 def respell_characters(text: str, wordings: Sequence[str]) -> str:
