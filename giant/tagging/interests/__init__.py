@@ -1,0 +1,1 @@
+"""What readers care about, and what to offer them next."""
