@@ -1,4 +1,4 @@
-"""Time `giant serve` over loopback, on a seeded ontology of 500,000 nodes with 5,000 decisions.
+"""Time queries, and `giant serve` over loopback, on a seeded ontology of 500,000 nodes with 5,000 decisions.
 
 python -m pipelines.bench_serve FOLDER
 
@@ -20,9 +20,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
+from giant.tagging.queries.reader import QueryReader
 from pipelines.bench_store import make
 
-START_SECONDS, VIEW_MILLISECONDS = 2, 100
+START_SECONDS, VIEW_MILLISECONDS, QUERY_MILLISECONDS = 2, 100, 5
+LOAD_SECONDS = 60
 STARTS = 3
 
 
@@ -105,6 +107,63 @@ class Analyst:
         with self.view("node, after a decision"):
             self.call("node", id=card["id"])
 
+    def use(self, labels: list[str], queries: list[str]) -> None:
+        """What a search box and a feed would ask."""
+        with self.view("query"):
+            self.call("query", q=queries.pop())
+        with self.view("tag"):
+            text = " ".join(f"It is said that the {label} was sold at last." for label in labels[:20])
+            self.call("tag", {"documents": [{"title": labels[0], "text": text}]})
+        with self.view("profile"):
+            self.call("profile", {"history": [{"query": label} for label in labels[:20]]})
+
+
+def sample_queries(reader: QueryReader, count: int) -> dict[str, list[str]]:
+    """Queries of four sorts, made from labels: half of them the most wanted nodes', half any node's."""
+    rng, build = random.Random(0), reader.ontology.view().build
+    nodes = [rng.randrange(min(build.size, 1000) if turn % 2 else build.size) for turn in range(count)]
+    labels = [each["label"] for each in reader.ontology.view().named(nodes)]
+
+    def with_slip(text: str) -> str:
+        place = rng.randrange(len(text))
+        return text[:place] + rng.choice("aeioust") + text[place + 1 :]
+
+    longer = [
+        " ".join(rng.sample(words := label.split(), len(words))) + f" for {rng.choice(labels).split()[0]}"
+        for label in labels
+    ]
+    return {
+        "known": labels,
+        "reordered, with more words": longer,
+        "misspelt": [*map(with_slip, labels)],
+        "reordered and misspelt": [*map(with_slip, longer)],
+    }
+
+
+def _row(name: str, value: float, unit: str, goal: float) -> dict:
+    return {"measure": name, "value": round(value, 2), "unit": unit, "goal": goal}
+
+
+def _p95(seconds: list[float]) -> float:
+    return 1000 * statistics.quantiles(seconds, n=20, method="inclusive")[-1]
+
+
+def time_queries(store: Path, count: int) -> list[dict]:
+    """Calls in this process, each query for the first time; and the whole command."""
+    reader, rows = QueryReader(store), []
+    sorts = sample_queries(reader, count)
+    for sort, queries in sorts.items():
+        seconds = []
+        for query in queries:
+            start = time.perf_counter()
+            reader(query)
+            seconds.append(time.perf_counter() - start)
+        rows.append(_row(f"query: {sort}, p95", _p95(seconds), "ms", QUERY_MILLISECONDS))
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "giant", "query", str(store), sorts["misspelt"][0], "--json"]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return [*rows, _row("query: the whole command", time.perf_counter() - start, "s", START_SECONDS)]
+
 
 @contextmanager
 def _analyst_at(folder: Path) -> Iterator[Analyst]:
@@ -126,17 +185,19 @@ def measure(folder: Path, nodes: int = 500_000, decisions: int = 5000, repeats: 
     if not store.exists():
         make(store, nodes, decisions)
     start = statistics.median(_seconds_to_start(store) for _ in range(STARTS))
-    rows = [{"measure": "serve: start", "value": round(start, 2), "unit": "s", "goal": START_SECONDS}]
+    rows = [_row("serve: start", start, "s", START_SECONDS), *time_queries(store, 10 * repeats)]
+    sorts = sample_queries(QueryReader(store), 20 * repeats)
     with _analyst_at(store) as analyst:
         for turn in range(repeats):
             analyst.look_around()
             analyst.decide(("accept", "reject", "rename", "merge", "move")[turn % 5])
-    for name, seconds in analyst.seconds.items():
-        value = round(1000 * statistics.quantiles(seconds, n=20, method="inclusive")[-1], 1)
-        rows.append(
-            {"measure": f"serve: {name}, p95", "value": value, "unit": "ms", "goal": VIEW_MILLISECONDS}
-        )
-    return rows
+        for turn in range(repeats):
+            analyst.use(sorts["known"][20 * turn :], sorts["reordered and misspelt"])
+    rows.append(_row("serve: the first tag, which loads", analyst.seconds["tag"].pop(0), "s", LOAD_SECONDS))
+    return rows + [
+        _row(f"serve: {name}, p95", _p95(seconds), "ms", VIEW_MILLISECONDS)
+        for name, seconds in analyst.seconds.items()
+    ]
 
 
 def main() -> None:
@@ -144,7 +205,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     for row in measure(parser.parse_args().folder):
         verdict = "" if row["value"] <= row["goal"] else f"  over the goal of {row['goal']}"
-        print(f"{row['measure']:40}{row['value']:8} {row['unit']}{verdict}")
+        print(f"{row['measure']:44}{row['value']:8} {row['unit']}{verdict}")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from giant.cli.options import OntologyDir
+from giant.cli.options import ConfigFile, OntologyDir
 
 
 def command(
@@ -23,11 +23,23 @@ def command(
     news: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A forest to show as it grows, not as it was built.")
     ] = None,
+    model: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A model made by `giant train tagger`.")
+    ] = None,
+    config: ConfigFile = None,
 ) -> None:
-    """Review an ontology in the browser, and serve its JSON API.
+    """Review an ontology in the browser, and serve its JSON API: tags, queries, interests and decisions.
 
     Example: giant serve ontology/ --port 8000
     """
+    from giant.tagging.settings import TaggingSettings
     from giant.web.server import serve
 
-    serve(folder, host, port, allow_host or [], read_only, news)
+    tagging, events = TaggingSettings(), None
+    if config:
+        from giant.config import load_config  # it imports every stage's settings, which slows the start
+
+        settings = load_config(config)
+        tagging, events = settings.tagging, settings.events
+    tagging = tagging.model_copy(update={"model": model} if model else {})
+    serve(folder, host, port, allow_host or [], read_only, news, tagging, events)

@@ -13,7 +13,7 @@ import giant
 from giant.errors import GiantError, InputError
 from giant.events.forest import Forest
 from giant.ontology.reading import Conflict, NotFound, Ontology, Refused
-from giant.web import api
+from giant.web import api, service
 from giant.web.guard import Access, Guard, problem
 
 STATIC = Path(__file__).with_name("static")
@@ -23,7 +23,9 @@ _NAMED_FAULTS = 3
 mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which browsers will not run
 
 
-def create_app(ontology: Ontology, access: Access, forest: Forest | None = None) -> FastAPI:
+def create_app(
+    ontology: Ontology, access: Access, forest: Forest | None = None, models: service.Models | None = None
+) -> FastAPI:
     app = FastAPI(
         title="GIANT",
         version=giant.__version__,
@@ -33,7 +35,9 @@ def create_app(ontology: Ontology, access: Access, forest: Forest | None = None)
         redoc_url=None,
     )
     app.state.ontology, app.state.access, app.state.forest = ontology, access, forest
+    app.state.models = models or service.Models(ontology)
     app.include_router(api.router)
+    app.include_router(service.router)
     app.mount("/static", StaticFiles(directory=STATIC))
     for path in ("", *(view.stem for view in (STATIC / "views").glob("*.js"))):
         app.add_route(f"/{path}", _page, include_in_schema=False)

@@ -1,14 +1,18 @@
-"""Who is answered: the Host, the Origin, the token, and whether they may decide."""
+"""Who is answered: the Host, the Origin, the token, whether they may decide, and how much they send."""
 
 import re
 from dataclasses import dataclass
 from secrets import compare_digest
 
 from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+LARGEST_BODY = 4_000_000  # bytes
+_TOO_LARGE = f"A request may hold {LARGEST_BODY:,} bytes. Send it in parts, or use the command line."
+_ONLY_READING = ("/api/tag", "/api/query", "/api/profile")  # though they are posted to
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|(\w[\w.-]*))(?::\d{1,5})?")
 _HEADERS = {
@@ -54,7 +58,7 @@ class Guard:
             await send(message)
 
         answer = self._instead(Request(scope)) if scope["type"] == "http" else None
-        await (answer or self.app)(scope, receive, send_with_headers)
+        await (answer or self.app)(scope, _limited(receive), send_with_headers)
 
     def _instead(self, request: Request) -> Response | None:
         """The answer to a request that must not reach the app."""
@@ -69,9 +73,26 @@ class Guard:
             return problem(403, "Requests from another site's pages are refused.")
         if self.access.token and (answer := _ask_for_token(request, self.access.token)):
             return answer
-        if self.access.read_only and request.method not in ("GET", "HEAD"):
+        reading = request.method in ("GET", "HEAD") or request.scope["path"] in _ONLY_READING
+        if self.access.read_only and not reading:
             return problem(403, "The server is read-only. To decide, start it without --read-only.")
+        if int(request.headers.get("content-length", 0)) > LARGEST_BODY:
+            return problem(413, _TOO_LARGE)
         return None
+
+
+def _limited(receive: Receive) -> Receive:
+    """A body sent in chunks states no length, so it is counted as it comes."""
+    size = 0
+
+    async def counted() -> Message:
+        nonlocal size
+        message = await receive()
+        if (size := size + len(message.get("body", b""))) > LARGEST_BODY:
+            raise HTTPException(413, _TOO_LARGE)
+        return message
+
+    return counted
 
 
 def _ask_for_token(request: Request, token: str) -> Response | None:

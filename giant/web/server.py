@@ -11,9 +11,12 @@ import uvicorn
 
 from giant.errors import InputError
 from giant.events.forest import Forest
+from giant.events.settings import EventSettings
 from giant.ontology.reading import Ontology
+from giant.tagging.settings import TaggingSettings
 from giant.web.app import create_app
 from giant.web.guard import Access, host_name
+from giant.web.service import Models
 
 
 def serve(
@@ -23,9 +26,13 @@ def serve(
     names: Sequence[str] = (),
     read_only: bool = False,
     news: Path | None = None,
+    tagging: TaggingSettings | None = None,
+    events: EventSettings | None = None,
 ) -> None:
     """Print the address, and answer until interrupted. `names` are further values of the Host header."""
     ontology, forest = Ontology(folder), Forest(news) if news else None
+    if tagging and tagging.model and not tagging.model.is_dir():  # it is loaded only on first use
+        raise InputError(f"{tagging.model} is no folder. Name one made by `giant train tagger`.")
     allowed = set(map(_checked_name, names))
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
@@ -34,7 +41,7 @@ def serve(
         if not private:
             allowed |= {socket.gethostname().lower(), host.lower()}
         access = Access(frozenset(allowed), None if private else secrets.token_urlsafe(24), read_only)
-        app = create_app(ontology, access, forest)
+        app = create_app(ontology, access, forest, Models(ontology, tagging, events))
         shown = socket.gethostname() if ip_address(address).is_unspecified else host
         link = f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/"
         print(f"Serving build {ontology.head().build}{', read-only' if read_only else ''}. Ctrl+C stops it.")

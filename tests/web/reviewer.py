@@ -43,6 +43,11 @@ class Reviewer:
         self.page.keyboard.type(text)
         self.press("Enter")
 
+    def tag(self, text):
+        self.page.keyboard.type(text)
+        self.page.keyboard.press("Control+Enter")
+        self.page.wait_for_selector(".found table")
+
     def texts(self, selector):
         return self.page.locator(selector).all_text_contents()
 

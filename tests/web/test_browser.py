@@ -1,5 +1,7 @@
 """The app in a real Chromium, by keyboard."""
 
+from urllib.parse import quote
+
 from giant.ontology.reading import Ontology
 from giant.web.app import STATIC
 from tests.ontology.drafting import decide, ids_of, isa_of, node, publish, seed, shop, statuses_of
@@ -135,8 +137,10 @@ def test_every_view_shows_markup_as_text_and_read_only_decides_nothing(tmp_path,
     publish(tmp_path, [*shop(), seed("http://x/#odd?", "Odd"), odd], unclicked=[(MARKUP + "?", 3)])
     decide(tmp_path, ("sofa", "rename", "<i>" + MARKUP), who=MARKUP)
     ann, id = visit(serve(tmp_path, "--read-only")), ids_of(tmp_path)[MARKUP]
-    for view in sorted(path.stem for path in (STATIC / "views").glob("*.js") if path.stem != "docs"):
-        ann.open(f"/{view}?id={id}&at={id}")
+    for view in sorted({path.stem for path in (STATIC / "views").glob("*.js")} - {"docs", "hot", "story"}):
+        ann.open(f"/{view}?id={id}&at={id}" + f"&q={quote(MARKUP)}" * (view == "query"))
+        if view == "tag":
+            ann.tag(MARKUP)
         assert MARKUP in ann.text("main"), view
         assert ann.texts("main img") == []
     ann.open(f"/node?id={id}")
@@ -154,6 +158,30 @@ def test_every_view_shows_markup_as_text_and_read_only_decides_nothing(tmp_path,
     ann.page.locator("details[open] [name=q]").fill("耳机")
     ann.press("Enter")
     ann.page.wait_for_selector("pre:has-text('无线耳机')")
+
+
+def test_a_pasted_text_is_tagged_and_a_query_is_understood(store, serve, visit):
+    ann, before = visit(serve(store)), statuses_of(store)
+    ann.page.click("nav a[href='/tag']")
+    ann.wait()
+    ann.tag("our table saw and 无线耳机")  # typed, so its letters must not act as keys
+    assert {"table saw", "无线耳机"} <= set(ann.texts(".found td a"))
+    assert (ann.page.url.endswith("/tag"), statuses_of(store)) == (True, before)
+    ann.page.get_by_role("link", name="table saw").click()
+    ann.wait()
+    ann.press("r")
+    ann.page.go_back()
+    ann.page.wait_for_selector("textarea:focus")
+    ann.tag(" again")
+    assert {"table saw", "无线耳机"} & set(ann.texts(".found td a")) == {"无线耳机"}
+
+    ann.open("/query")
+    ann.page.keyboard.type("circuler saw")
+    ann.press("Enter")
+    assert (ann.text("main p b"), ann.texts(".found td a")[0]) == ("circular saw", "circular saw")
+    ann.page.get_by_role("link", name="acme").click()
+    ann.wait()
+    assert ann.page.input_value("main input") == "acme"
 
 
 def test_the_printed_link_lets_a_colleague_in_who_must_give_a_name(store, serve, visit):

@@ -68,7 +68,7 @@ export async function inTurn(task, command = null) {
 
 function commandOf(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return null;
-  if (event.target.closest("input, select") || document.querySelector("dialog[open]")) return null;
+  if (event.target.closest("input, select, textarea") || document.querySelector("dialog[open]")) return null;
   if (event.key === "Enter" && event.target.closest("a, button, summary")) return null;
   const letter = event.shiftKey ? event.key.toUpperCase() : event.key.toLowerCase(); // Caps Lock is not Shift
   const command = COMMANDS[event.key.length === 1 ? letter : event.key];

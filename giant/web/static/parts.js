@@ -53,6 +53,16 @@ export function table(headings, rows) {
   );
 }
 
+/** Nodes with their scores. `reason` names the field that says why. */
+export function scoredNodes(heading, nodes, reason) {
+  const row = (node) => [
+    [link(node), tag(node.kind), h("span.note.why", node[reason])],
+    bar(node.score),
+    node.score.toFixed(2),
+  ];
+  return table([heading, "", "#Score"], nodes.map(row));
+}
+
 export function pager(path, values, offset, limit, total) {
   const step = (text, to) => h("a.button", { href: address(path, { ...values, offset: to || null }) }, text);
   return (
