@@ -1,6 +1,8 @@
 """A Markov chain over the topics of a corpus's tokens. The models differ only in what they emit."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
 import numpy as np
@@ -16,6 +18,7 @@ UPDATE_EVERY = 10  # sweeps between two draws of what a model has besides its to
 WARM_UP = 0.3  # of the sweeps, in which entities are as unrelated as words
 AVERAGED = 0.2  # of the sweeps, at the end
 FOLDING_SWEEPS = 100
+SHARD_TOKENS = 100_000  # 2 shards from 3 times this many tokens, 4 from 15 times, 8 from 63 times
 
 
 class Emitter(Protocol):
@@ -59,8 +62,16 @@ def _padded(values: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(np.pad(values, padding), np.float32)
 
 
+def _even_cuts(sizes: np.ndarray, parts: int) -> list[int]:
+    return [
+        0,
+        *np.searchsorted(sizes.cumsum(), np.arange(1, parts) * sizes.sum() / parts).tolist(),
+        len(sizes),
+    ]
+
+
 class Chain:
-    """The arrays that `sweep` changes. `beta` is None where the words' emission is not to be learnt."""
+    """The arrays that `sweep` changes. `beta` is 0 where the words' emission is not to be learnt."""
 
     def __init__(
         self,
@@ -68,7 +79,7 @@ class Chain:
         topics: np.ndarray,
         alpha: np.ndarray,
         emission: np.ndarray,
-        beta: float | None,
+        beta: float,
         following: bool,
     ) -> None:
         self.corpus, self.following, self.size = corpus, following, len(alpha)
@@ -78,8 +89,14 @@ class Chain:
         drawn = ~(corpus.mentions & following)
         self.counts = _padded(tally(corpus.documents[drawn], self.topics[drawn], len(corpus), self.size))
         self.alpha, self.emission, self.beta = _padded(alpha), _padded(emission), beta
-        self.totals = self.emission[: len(corpus.words)].sum(0, np.float64)
-        self.totals[self.size :] = 1
+        self.totals = _padded(emission[: len(corpus.words)]).sum(0, np.float64) + (self.alpha == 0)
+        # The corpus alone decides the shards, so that a seed gives one model on any number of cores.
+        shards = (
+            max(n for n in (1, 2, 4, 8) if len(corpus.items) >= (n * n - 1) * SHARD_TOKENS) if beta else 1
+        )
+        self._document_cuts = _even_cuts(np.diff(corpus.bounds[::2]), shards)
+        self._item_cuts = _even_cuts(np.bincount(corpus.items, minlength=corpus.item_count), shards)
+        self._threads = ThreadPoolExecutor(shards)
 
     @classmethod
     def start(cls, corpus: Corpus, story: Story, beta: float, random: np.random.Generator) -> "Chain":
@@ -90,10 +107,24 @@ class Chain:
         emission[: len(corpus.words)] += beta * allowed[: len(corpus.words)]
         return cls(corpus, topics, np.full(story.topics, ALPHA), emission, beta, story.following)
 
-    def advance(self, seeds: np.ndarray) -> None:
+    def advance(self, random: np.random.Generator) -> None:
+        """One sweep. In each turn, threads take different documents and different items, and never meet."""
+        shards = len(self._document_cuts) - 1
+        for turn in range(shards):
+            totals = np.tile(self.totals, (shards, 1))  # all that a thread sees late
+            # Under fixed topics all documents share a seed, so that none depends on its place in the batch.
+            seeds = random.integers(2**64, size=len(self.corpus) if self.beta else 1, dtype=np.uint64)
+            work = partial(self._sweep, turn, totals, np.broadcast_to(seeds, len(self.corpus)).copy())
+            list((self._threads.map if shards > 1 else map)(work, range(shards)))
+            self.totals += (totals - self.totals).sum(0)
+
+    def _sweep(self, turn: int, totals: np.ndarray, seeds: np.ndarray, shard: int) -> None:
+        first, stop = self._document_cuts[shard : shard + 2]
+        low, high = self._item_cuts[(shard + turn) % len(totals) :][:2]
         sweep(
-            self.corpus.items, self.topics, self.corpus.bounds, self.counts, self.alpha, self.emission,
-            np.float32(self.beta or 0), self.totals, self.beta is not None, self.following, seeds,
+            self.corpus.items, self.topics, self.corpus.bounds[2 * first : 2 * stop + 1], low, high,
+            self.counts[first:stop], self.alpha, self.emission, np.float32(self.beta), totals[shard],
+            self.following, seeds[first:stop],
         )  # fmt: skip
 
     def item_counts(self) -> np.ndarray:
@@ -138,7 +169,7 @@ def fit(corpus: Corpus, story: Story, sweeps: int, random: np.random.Generator) 
         for _ in range(UPDATE_EVERY):
             if story.emitter and not warm:
                 chain.redraw(Unrelated(), random)
-            chain.advance(random.integers(2**64, size=len(corpus), dtype=np.uint64))
+            chain.advance(random)
         if warm:
             chain.fit_alpha()
         if done >= rounds - averaged:
@@ -151,11 +182,11 @@ def fit(corpus: Corpus, story: Story, sweeps: int, random: np.random.Generator) 
 
 def fold_in(corpus: Corpus, alpha: np.ndarray, emission: np.ndarray, following: bool) -> np.ndarray:
     """The mixtures of new documents under fixed topics. None depends on which others come with it."""
-    chain = Chain(corpus, (emission * alpha).argmax(1)[corpus.items], alpha, emission, None, following)
+    chain = Chain(corpus, (emission * alpha).argmax(1)[corpus.items], alpha, emission, 0, following)
     mixtures = np.zeros((len(corpus), len(alpha)), np.float32)
-    burn_in = FOLDING_SWEEPS // 5
-    for done, seed in enumerate(np.random.SeedSequence(0).generate_state(FOLDING_SWEEPS, np.uint64)):
-        chain.advance(np.full(len(corpus), seed))
+    burn_in, random = FOLDING_SWEEPS // 5, np.random.default_rng(0)
+    for done in range(FOLDING_SWEEPS):
+        chain.advance(random)
         if done >= burn_in:
             mixtures += chain.mixtures()
     return mixtures / (FOLDING_SWEEPS - burn_in)

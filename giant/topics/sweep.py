@@ -22,16 +22,17 @@ def sweep(
     items: np.ndarray,  # each token's row in `emission`
     topics: np.ndarray,  # each token's topic
     bounds: np.ndarray,  # document d has words from bounds[2d], mentions from bounds[2d + 1]
+    low: int,  # only items from `low` and below `high` are drawn
+    high: int,
     counts: np.ndarray,  # documents x topics: tokens drawn from the document's mixture
     alpha: np.ndarray,
     emission: np.ndarray,  # items x topics
-    beta: np.float32,
+    beta: np.float32,  # the words' rows are count + beta and follow the tokens; with 0, they are fixed
     totals: np.ndarray,  # of each topic's column in the words' rows
-    learning: bool,  # whether the words' rows are count + beta and follow the tokens, or are fixed
     following: bool,  # whether a mention takes the topic of one of its document's words
     seeds: np.ndarray,  # one a document
 ) -> None:
-    """Draw every token's topic once, in place."""
+    """Draw the tokens' topics once, in place."""
     width = np.uint64(emission.shape[1])  # unsigned indices spare the checks for negative ones
     pull, followers = np.zeros(width, np.float32), np.zeros(width, np.float32)
     state = np.uint64(0)
@@ -40,9 +41,11 @@ def sweep(
         words = part % 2 == 0
         if words:
             state = seeds[document]
-        if first == stop:
+        while first < stop and items[first] < low:  # a document's items are sorted
+            first += 1
+        if first == stop or items[first] >= high:
             continue
-        live, follows = learning and words, following and not words
+        live, follows = beta > 0 and words, following and not words
         if following:
             followers[:] = 0
             for token in range(stop, bounds[part + 2] if words else stop):
@@ -54,6 +57,8 @@ def sweep(
 
         for token in range(np.uint64(first), np.uint64(stop)):
             item, old = items[token], topics[token]
+            if item >= high:
+                break
             # Most tokens stay where they are, so nothing is written until this one is known to move.
             left = counts[document, old] - ONE
             if left == 0 and followers[old] > 0:

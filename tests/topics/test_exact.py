@@ -111,7 +111,7 @@ def test_the_chain_visits_states_as_the_posterior_says(name):
         if story.emitter:
             chain.redraw(story.emitter, random)
         for _ in range(3):
-            chain.advance(random.integers(2**64, size=2, dtype=np.uint64))
+            chain.advance(random)
         visited.append(chain.topics[np.argsort(corpus.mentions, kind="stable")])
     states = np.array(list(product((0, 1), repeat=len(corpus.items))))
     exact = together(states, [joint(story, emit, state) for state in states.tolist()])

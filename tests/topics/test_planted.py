@@ -6,7 +6,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.stats import vonmises_fisher
 
 from giant.ontology.hierarchy import Hierarchy, Links
-from giant.topics.chain import Story, Unrelated, fit, fold_in
+from giant.topics.chain import BETA, Story, Unrelated, fit, fold_in
 from giant.topics.concept_topics import concept_story
 from giant.topics.corpus import Corpus
 from giant.topics.describing import terms_needed
@@ -123,3 +123,11 @@ def test_graph_sparse_lda_finds_the_few_concepts_behind_many_entities():
     for uses, own in zip(concepts.uses[:, order].T, TWIGS[twigs], strict=True):
         found = np.flatnonzero(uses > 0.1 * uses.sum())
         assert set(found) == set(own)
+
+
+def test_shards_keep_the_counts_true_and_find_the_topics(monkeypatch):
+    monkeypatch.setattr("giant.topics.chain.SHARD_TOKENS", 500)  # 9,000 tokens then make four shards
+    planted = Planted()
+    estimate, _ = planted.fit(Story(TOPICS))
+    assert estimate.emission == pytest.approx((estimate.counts + BETA) / (estimate.counts + BETA).sum(0))
+    assert np.array_equal(estimate.mixtures, planted.fit(Story(TOPICS))[0].mixtures)
