@@ -76,7 +76,9 @@ def deal_mentions(knowledge: Knowledge, mixtures: np.ndarray) -> np.ndarray:
 def _marks(counts: np.ndarray, totals: np.ndarray) -> np.ndarray:
     """How much each row sets each topic apart: its part in the topic's divergence from the corpus."""
     overall = counts.sum(1, keepdims=True) / totals.sum()
-    return np.where(counts >= 1, rel_entr(counts / np.maximum(totals, 1), overall), 0)
+    return np.where(
+        counts >= np.maximum(1, 0.01 * totals), rel_entr(counts / np.maximum(totals, 1), overall), 0
+    )
 
 
 def unrelated_best(knowledge: Knowledge, visits: np.ndarray, totals: np.ndarray) -> list[np.ndarray]:
@@ -117,5 +119,6 @@ def add_knowledge(
     for k, (topic, best) in enumerate(
         zip(topics, likeliest(_marks(mentions, totals), ENTITIES), strict=True)
     ):
+        best = best[np.argsort(-mentions[best, k], kind="stable")]
         topic["entities"] = listed(knowledge.entities[best], mentions[best, k], float(totals[k]))
         topic["concepts"] = listed(knowledge.concepts[concepts[k]], visits[concepts[k], k], float(totals[k]))

@@ -122,7 +122,7 @@ def _assemble(
         shown[place] = np.append(concept, shown[place][shown[place] != concept])
         topics[place]["concept"] = vocabulary.ids[knowledge.concepts[concept]]
     describing.add_knowledge(topics, knowledge, mentions, visits, shown)
-    name_topics(topics, knowledge, mentions)
+    name_topics(topics, knowledge, mentions, corpus.words)
     return replace(
         fitted,
         entities=vocabulary.ids[knowledge.entities].tolist(),
