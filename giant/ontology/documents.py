@@ -36,11 +36,10 @@ def find_documents(build: Build, keys: Sequence[str]) -> list[tuple[str, str, in
 
 def top_documents(build: Build, nodes: Sequence[int], limit: int) -> list[Json]:
     """The most clicked `id`, `title` and `clicks` of the nodes. The work is bounded."""
-    query = """SELECT key AS id, title, documents.clicks FROM
-        (SELECT grp FROM groups WHERE node = ?1 ORDER BY clicks DESC LIMIT ?2) AS heaviest JOIN documents
-        ON documents.rowid IN (SELECT rowid FROM documents WHERE grp = heaviest.grp LIMIT ?3)"""
+    groups = "SELECT grp FROM groups WHERE node = ? ORDER BY clicks DESC LIMIT ?"
+    documents = "SELECT key, title, clicks FROM documents WHERE grp = ? LIMIT ?"
     found: dict[str, Json] = {}
-    for node in nodes:
-        for row in build.records(query, node, _GROUPS, limit):
-            found.setdefault(row["id"], row | {"clicks": 0})["clicks"] += row["clicks"]
+    for (group,) in (row for node in nodes for row in build.rows(groups, node, _GROUPS)):
+        for id, title, clicks in build.rows(documents, group, limit):
+            found.setdefault(id, {"id": id, "title": title, "clicks": 0})["clicks"] += clicks
     return sorted(found.values(), key=lambda row: -row["clicks"])[:limit]
