@@ -11,6 +11,7 @@ from giant.files import replacing
 from giant.tables.opening import cut_off, open_table, wrong_encoding
 
 _BREAKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_HEADER = re.compile(r"(\d{1,12})\s+([1-9]\d{0,4})\s*")
 _REMEDY = "Name a file in word2vec text format, such as `giant embed` writes."
 
 
@@ -28,8 +29,21 @@ def keys_of(names: Sequence[str]) -> list[str]:
     return keys
 
 
+def check_replaceable(path: Path) -> None:
+    """Refuse to write over anything but earlier vectors, such as the input or an ontology's own files."""
+    if path.is_dir() or any(parent.is_file() for parent in path.parents):
+        raise InputError(f"{path} is a folder, or lies under a file. Name a file to write.")
+    if path.suffix == ".gz":
+        raise InputError(f"{path}: vectors are written as plain text. Leave out the .gz.")
+    if path.is_file():
+        with path.open(errors="replace", encoding="utf-8-sig") as file:
+            if (first := file.readline(100)) and not _HEADER.fullmatch(first):
+                raise InputError(f"{path} holds something else, and was left as it is. Name another file.")
+
+
 def write_vectors(path: Path, names: Sequence[str], vectors: np.ndarray) -> None:
     """Write each name's vector under its key from `keys_of`."""
+    check_replaceable(path)
     line = "%s" + " %.5f" * vectors.shape[1] + "\n"
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
         file.write(f"{len(vectors)} {vectors.shape[1]}\n")
@@ -43,7 +57,7 @@ def read_vectors(path: Path) -> tuple[list[str], np.ndarray]:
             first, *lines = file.path.read_text("utf-8-sig").strip().split("\n")
         except UnicodeError:
             raise wrong_encoding(path, "UTF-8") from None
-    if not (header := re.fullmatch(r"(\d{1,12})\s+([1-9]\d{0,4})\s*", first)):
+    if not (header := _HEADER.fullmatch(first)):
         raise InputError(f"{path}, line 1: it does not give the number of vectors and their width. {_REMEDY}")
     count, width = map(int, header.groups())
     if len(lines) != count:

@@ -2,7 +2,8 @@
 
 import json
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property, partial
 from hashlib import blake2b
 from http import HTTPStatus
@@ -46,12 +47,16 @@ class Encoder(Protocol):
         """A unit vector for each normalised text."""
 
 
+def encoders_for(labels: Sequence[str]) -> Sequence[str]:
+    return CHINESE if sum(map(is_chinese, labels)) > _CHINESE_SHARE * len(labels) else ENGLISH
+
+
 def load_encoders(names: str | Sequence[str], labels: Sequence[str], cache: Path) -> list[Encoder]:
     """The named encoders, or for "auto" those for the language of the labels."""
     if names == AUTO:
-        names = CHINESE if sum(map(is_chinese, labels)) > _CHINESE_SHARE * len(labels) else ENGLISH
+        names = encoders_for(labels)
     return [
-        LexicalEncoder() if name == LEXICAL else SentenceEncoder(_find(name), cache)
+        LexicalEncoder() if name == LEXICAL else SentenceEncoder(name, cache)
         for name in ([names] if isinstance(names, str) else names)
     ]
 
@@ -82,14 +87,60 @@ class LexicalEncoder:
         return unit(vectors)
 
 
-class SentenceEncoder:
+class ModelFolder:
+    """A pretrained encoder's files, by folder or hub name. `remedy` ends each complaint about them."""
+
+    def __init__(self, name: str, remedy: str = _REMEDY) -> None:
+        self.folder, self._remedy = _find(name, remedy), remedy
+        self.name = str(self.folder.resolve()) if Path(name).expanduser().is_dir() else name
+        self.config = self.read("config.json", {})
+        if missing := [name for name in _NEEDED if not (self.folder / name).is_file()]:
+            raise self.unusable(f"it lacks {', '.join(missing)}")
+        if self.config.get("model_type") not in _ARCHITECTURES or self.config.get("hidden_act") != "gelu":
+            raise self.unusable(f"it is none of {', '.join(_ARCHITECTURES)} with gelu activations")
+
+    @cached_property
+    def tokenizer(self) -> "Tokenizer":
+        from tokenizers import Tokenizer
+
+        try:
+            tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+        except Exception as error:  # the library raises nothing narrower
+            raise self.unusable(f"tokenizer.json cannot be read ({error})") from error
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(MAX_TOKENS)
+        return tokenizer
+
+    def read(self, name: str, default: Any) -> Any:
+        path = self.folder / name
+        try:
+            return json.loads(path.read_bytes()) if path.exists() else default
+        except ValueError as error:
+            raise self.unusable(f"{name} is not JSON ({error})") from error
+
+    @contextmanager
+    def using_weights(self) -> Iterator[None]:
+        from safetensors import SafetensorError
+
+        try:
+            yield
+        except (SafetensorError, KeyError) as error:
+            raise self.unusable(f"model.safetensors is damaged or lacks a part ({error})") from error
+
+    def unusable(self, cause: str) -> InputError:
+        return InputError(f"The encoder in {self.folder} cannot be used: {cause}. {self._remedy}")
+
+
+class SentenceEncoder(ModelFolder):
     """A model in a sentence-transformers folder. It is loaded only for texts that the cache lacks."""
 
-    def __init__(self, folder: Path, cache: Path) -> None:
-        self.folder = folder
-        self.config = self._read("config.json", {})
-        self.pooling = self._read(_POOLING, {"pooling_mode_mean_tokens": True})
-        self._check()
+    def __init__(self, name: str, cache: Path) -> None:
+        super().__init__(name)
+        folder = self.folder
+        self.pooling = self.read(_POOLING, {"pooling_mode_mean_tokens": True})
+        steps = {module["type"].rpartition(".")[2] for module in self.read(_MODULES, [])}
+        if steps - {"Transformer", "Pooling", "Normalize"} or not (self._pools("mean") or self._pools("cls")):
+            raise self.unusable("its last step is more than taking the mean or the first token")
         weights = (folder / "model.safetensors").stat()
         about = [str(folder.resolve()), weights.st_size, weights.st_mtime_ns, self.config, self.pooling]
         self.identity = blake2b(json.dumps([about, MAX_TOKENS]).encode(), digest_size=16).hexdigest()
@@ -101,32 +152,16 @@ class SentenceEncoder:
         return halves.reshape(len(texts), self.config["hidden_size"]).astype(np.float32)
 
     def _compute(self, texts: list[str]) -> list[bytes]:
-        from safetensors import SafetensorError
-
         from giant.learning.workers import in_parallel
 
-        ids = [encoding.ids for encoding in self._tokenizer.encode_batch(texts)]
+        ids = [encoding.ids for encoding in self.tokenizer.encode_batch(texts)]
         lengths = np.array([len(text) for text in ids])
         order = np.argsort(lengths, kind="stable")
         batches = np.split(order, np.flatnonzero(np.diff(lengths[order].cumsum() // _BATCH_TOKENS)) + 1)
-        try:
+        with self.using_weights():
             run = partial(self._network, first_token=self._pools("cls"))
             parts = in_parallel(run, [[ids[row] for row in batch] for batch in batches], "Encoding texts")
-        except (SafetensorError, KeyError) as error:
-            raise self._unusable(f"model.safetensors is damaged or lacks a part ({error})") from error
         return [vector.tobytes() for vector in unit(np.vstack(parts)).astype(np.float16)[order.argsort()]]
-
-    @cached_property
-    def _tokenizer(self) -> "Tokenizer":
-        from tokenizers import Tokenizer
-
-        try:
-            tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
-        except Exception as error:  # the library raises nothing narrower
-            raise self._unusable(f"tokenizer.json cannot be read ({error})") from error
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(MAX_TOKENS)
-        return tokenizer
 
     @cached_property
     def _network(self) -> "Transformer":
@@ -138,32 +173,13 @@ class SentenceEncoder:
         flags = [name for name, value in self.pooling.items() if value is True]
         return self.pooling.get("pooling_mode") == mode or any(f"mode_{mode}_token" in f for f in flags)
 
-    def _read(self, name: str, default: Any) -> Any:
-        path = self.folder / name
-        try:
-            return json.loads(path.read_bytes()) if path.exists() else default
-        except ValueError as error:
-            raise self._unusable(f"{name} is not JSON ({error})") from error
 
-    def _check(self) -> None:
-        if missing := [name for name in _NEEDED if not (self.folder / name).is_file()]:
-            raise self._unusable(f"it lacks {', '.join(missing)}")
-        if self.config.get("model_type") not in _ARCHITECTURES or self.config.get("hidden_act") != "gelu":
-            raise self._unusable(f"it is none of {', '.join(_ARCHITECTURES)} with gelu activations")
-        steps = {module["type"].rpartition(".")[2] for module in self._read(_MODULES, [])}
-        if steps - {"Transformer", "Pooling", "Normalize"} or not (self._pools("mean") or self._pools("cls")):
-            raise self._unusable("its last step is more than taking the mean or the first token")
-
-    def _unusable(self, cause: str) -> InputError:
-        return InputError(f"The encoder in {self.folder} cannot be used: {cause}. {_REMEDY}")
-
-
-def _find(name: str) -> Path:
+def _find(name: str, remedy: str) -> Path:
     """The folder of that name, or that of a model on the Hugging Face Hub, downloaded on first use."""
     if (folder := Path(name).expanduser()).is_dir():
         return folder
     if name.count("/") != 1 or name[0] in "./~":
-        raise InputError(f"The encoder {name} is neither a folder nor an owner/model name. {_REMEDY}")
+        raise InputError(f"The encoder {name} is neither a folder nor an owner/model name. {remedy}")
     from huggingface_hub import try_to_load_from_cache
 
     try:
@@ -173,7 +189,7 @@ def _find(name: str) -> Path:
     except Exception as error:  # the hub's own errors, and those of whichever HTTP client it uses
         raise GiantError(
             f"The encoder {name} could not be downloaded: there is no network, or the Hugging Face Hub has "
-            f"no such model in safetensors ({type(error).__name__}). {_REMEDY}"
+            f"no such model in safetensors ({type(error).__name__}). {remedy}"
         ) from error
 
 

@@ -1,0 +1,1 @@
+"""The isA and correlate edges that a graph most likely lacks."""

@@ -1,0 +1,94 @@
+"""Reading triples, with a header or without, and the names of their nodes."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from giant.errors import InputError
+from giant.ontology.formats import rdf
+from giant.ontology.formats.table_columns import COLUMNS as TAXONOMY
+from giant.progress import log
+from giant.tables import delimited, read_cells, read_table
+from giant.tables.header import HEADER_ROWS, Wanted
+from giant.tables.opening import open_table
+
+_NAMES = {
+    "head": [
+        "head",
+        "subject",
+        "source",
+        "from",
+        "head_id",
+        "source_id",
+        "h",
+        "s",
+        "头实体",
+        "主语",
+        "实体1",
+    ],
+    "relation": ["relation", "predicate", "type", "relationship", "rel", "edge", "r", "p", "关系", "谓语"],
+    "tail": ["tail", "object", "target", "to", "tail_id", "target_id", "t", "o", "尾实体", "宾语", "实体2"],
+}
+_COLUMNS = list(_NAMES)
+_WANTED = Wanted(_NAMES, _COLUMNS)
+_NEEDS = "A triple needs a head, a relation and a tail."
+
+
+def read_triples(path: Path) -> pd.DataFrame | None:
+    """head, relation and tail as text; or None if the file is something else, such as a taxonomy."""
+    if not (rows := _rows_of_table(path)):
+        return None
+    top = [[cell for cell in row if cell] for row in rows[:HEADER_ROWS]]
+    if not _WANTED.missing(_WANTED.best(map(_WANTED.match, top))):
+        table = read_table(path, _COLUMNS, names=_NAMES)
+    else:
+        first = next((row for row in top if len(row) > 1), [])
+        has_paths = any(" > " in cell for row in top for cell in row)
+        if len(first) != 3 or len(TAXONOMY.match(first).places) > 1 or has_paths:
+            return None
+        table = _without_header(path, rows, top.index(first))
+    if len(short := table.index[(table == "").any(axis=1)]):
+        raise InputError(f"{path}, row {short[0]}: a cell is empty. {_NEEDS}")
+    if len(table) > 10 and table["relation"].nunique() > len(table) / 2:
+        raise InputError(
+            f"{path}: nearly every row has a relation of its own, so these are hardly triples. "
+            "Name the columns in a header: head, relation and tail, or for a taxonomy id, label and parent."
+        )
+    return table
+
+
+def _rows_of_table(path: Path) -> list[list[str]]:
+    """None of an RDF or OBO file, whose lines may happen to split in three."""
+    with open_table(path, rdf.declared_encoding(path)) as file:
+        if file.format in ("csv", "json"):
+            with file.path.open(encoding="utf-8-sig", errors="replace") as text:
+                start = text.read(1 << 16)
+            if rdf.syntax_of(start, path) or start.startswith("format-version:") or path.suffix == ".obo":
+                return []
+        if file.format == "csv" and not any(mark in start for mark in "\t,;|"):
+            return [cells for _, cells in delimited.read_rows(file, " ")]
+    return read_cells(path)
+
+
+def _without_header(path: Path, rows: list[list[str]], first: int) -> pd.DataFrame:
+    cells = pd.DataFrame(rows, range(1, len(rows) + 1), dtype=object).fillna("").iloc[first:]
+    cells = cells.loc[(cells != "").any(axis=1), (cells != "").any()]
+    if len(cells.columns) > 3:
+        row = cells.index[(cells.iloc[:, 3:] != "").any(axis=1)][0]
+        raise InputError(f"{path}, row {row}: more than three cells. Put quotes around a name with a comma.")
+    table = cells.set_axis(_COLUMNS, axis=1)
+    if table["relation"].duplicated().any() and not table.iloc[1:].isin(table.iloc[0].tolist()).any(
+        axis=None
+    ):
+        log.warning("%s: row %d shares nothing with the others, and is taken for a header", path, first + 1)
+        return table.iloc[1:]
+    return table
+
+
+def read_names(path: Path) -> pd.DataFrame:
+    """id, label and definition: the first columns of a table. A header names no node, so it does no harm."""
+    table = pd.DataFrame(read_cells(path), dtype=object)
+    if len(table.columns) < 2:
+        raise InputError(f"{path} has one column. It needs two: a node's id, and its name.")
+    table = table.reindex(columns=range(3), fill_value="").set_axis(["id", "label", "definition"], axis=1)
+    return table[table["label"] != ""].drop_duplicates("id")

@@ -1,0 +1,128 @@
+"""Relation prediction on FewRel: CoLAKE beside the same encoder, on the same sentences, without the graph.
+
+python -m pipelines.score_colake DATA [--split dev] [--seeds 0 1 2]
+
+The graph holds the training sentences' triples, Wikidata's context triples and the entities' types. No edge
+in it joins the two entities of a dev or test sentence, and in training a sentence's own edge is masked.
+"""
+
+import argparse
+import gzip
+import json
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from giant.cli.output import print_scores
+from giant.embeddings.colake.sentences import Sentence, cut
+from giant.embeddings.colake.training import Course, find_encoder, train_on
+from giant.embeddings.graph import Graph
+from giant.text.encoder import ModelFolder
+
+SPLITS = {"train": 0.4, "dev": 0.15, "test": 0.45}
+ARMS: dict[str, dict[str, Any]] = {
+    "CoLAKE": {},
+    "no graph": {"neighbours": 0},
+    "no graph, relation loss alone": {"neighbours": 0, "masked": 0},
+}
+_ENDS = ["head", "relation", "tail"]
+
+
+def _json(data: Path, name: str) -> Any:
+    return json.loads(gzip.decompress((data / "graphs" / f"fewrel_{name}.json.gz").read_bytes()))
+
+
+def _pairs(table: pd.DataFrame) -> pd.Series:
+    return pd.Series(map(frozenset, table[["head", "tail"]].to_numpy()), table.index)
+
+
+def split_by_pair(examples: pd.DataFrame) -> pd.DataFrame:
+    """All sentences about two entities fall into one split."""
+    numbers, pairs = pd.factorize(_pairs(examples))
+    drawn = np.random.default_rng(0).choice(list(SPLITS), len(pairs), p=list(SPLITS.values()))
+    return examples.assign(split=drawn[numbers])
+
+
+def known_edges(examples: pd.DataFrame, context: pd.DataFrame) -> pd.DataFrame:
+    """The training triples, and the context but for edges between the two entities of any sentence."""
+    others = context[~_pairs(context).isin(set(_pairs(examples)))]
+    return pd.concat([examples.loc[examples["split"] == "train", _ENDS], others])
+
+
+def read_fewrel(data: Path) -> tuple[pd.DataFrame, Graph]:
+    records = [
+        each | {"head": each["h"][1], "relation": relation, "tail": each["t"][1]}
+        for relation, some in _json(data, "sentences").items()
+        for each in some
+        if each["h"][1] != each["t"][1]
+    ]
+    examples, types = split_by_pair(pd.DataFrame(records)), _json(data, "entity_types")
+    context = pd.read_csv(data / "graphs" / "fewrel_context_triples.tsv.gz", sep="\t", names=_ENDS)
+    typed = pd.DataFrame([(id, "P31", type) for id in types for type, _ in types[id]], columns=_ENDS)
+    edges = known_edges(examples, pd.concat([context, typed]))
+    labels = {type: label for some in types.values() for type, label in some}
+    labels |= {id: label for label, id, _ in [*examples["h"], *examples["t"]]}
+    ids = pd.unique(np.concatenate([list(labels), edges["head"], edges["tail"]]))
+    nodes = pd.DataFrame({"id": ids, "label": [labels.get(id, "") for id in ids]})
+    names = {id: name for id, (name, _) in _json(data, "relations").items()}
+    examples, edges = (table.assign(relation=table["relation"].replace(names)) for table in (examples, edges))
+    return examples, Graph.of(edges, nodes)
+
+
+def sentences_of(examples: pd.DataFrame, graph: Graph, encoder: ModelFolder) -> list[Sentence]:
+    texts, mentions, node = [], [], pd.Index(graph.nodes["id"]).get_loc
+    for words, *ends in examples[["tokens", "h", "t"]].to_numpy():
+        spans = [(node(id), places[0][0], places[0][-1] + 1) for _, id, places in ends]
+        skipped = max(0, min(min(start for _, start, _ in spans), max(end for _, _, end in spans) - 30))
+        starts = np.cumsum([0, *(len(word) + 1 for word in words[skipped:])]).tolist()
+        texts.append(" ".join(words[skipped:]))
+        mentions.append([(id, starts[low - skipped], starts[high - skipped] - 1) for id, low, high in spans])
+    return cut(encoder.tokenizer, texts, mentions)
+
+
+def hits(examples: pd.DataFrame, graph: Graph, split: str, course: Course) -> np.ndarray:
+    """Whether each sentence of the split gets its relation, of the 16. One cut too short is a miss."""
+    encoder, asked = find_encoder(None, graph), examples[examples["split"] == split]
+    model = train_on(
+        graph, sentences_of(examples[examples["split"] == "train"], graph, encoder), encoder, course
+    )
+    sentences = sentences_of(asked, graph, encoder)
+    whole = np.array([len(sentence.mentions) == 2 for sentence in sentences])
+    sentences = [sentence for sentence in sentences if len(sentence.mentions) == 2]
+    scores = model.relation_scores(graph, sentences, [[node for node, _, _ in s.mentions] for s in sentences])
+    choices = np.flatnonzero(np.isin(graph.relations, examples["relation"].unique()))
+    guesses = np.array(graph.relations)[choices[scores[:, choices].argmax(1)]]
+    whole[whole] = guesses == asked["relation"].to_numpy()[whole]
+    return whole
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--split", default="test", choices=["dev", "test"])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
+    parser.add_argument("--steps", type=int, default=400)
+    options = parser.parse_args()
+    examples, graph = read_fewrel(options.data)
+    print(examples["split"].value_counts().to_dict(), f"{len(graph.triples):,} edges")
+    rows, results = {}, {}
+    for arm, changes in ARMS.items():
+        start = time.perf_counter()
+        courses = [replace(Course(options.steps, seed), **changes) for seed in options.seeds]
+        results[arm] = np.array([hits(examples, graph, options.split, course) for course in courses])
+        behind = (results["CoLAKE"].mean(0) - results[arm].mean(0)).astype(float)
+        rows[arm] = {
+            "accuracy": results[arm].mean(),
+            "behind": behind.mean(),
+            "±95%": 1.96 * behind.std() / len(behind) ** 0.5,
+            "seconds_a_run": (time.perf_counter() - start) / len(courses),
+        } | dict(zip((f"seed {seed}" for seed in options.seeds), results[arm].mean(1), strict=True))
+    print_scores({arm: {key: round(value, 4) for key, value in row.items()} for arm, row in rows.items()})
+
+
+if __name__ == "__main__":
+    main()
