@@ -17,8 +17,8 @@ from giant.tagging.linking import NodeLinker
 from giant.tagging.model import load_model, save_model
 from giant.tagging.scoring import right_ids, score_tags
 from giant.tagging.settings import TaggingSettings
-from giant.tagging.tagger import Tagger
-from giant.tagging.vocabulary import Source, load_vocabulary
+from giant.tagging.tagger import Agreement, Tagger
+from giant.tagging.vocabulary import Source, Vocabulary, load_vocabulary
 
 LEAST_TAGGED = 20
 REPORTED = 20_000  # documents between two lines of progress
@@ -31,6 +31,7 @@ def stream_tags(
     ontology: Source,
     *,
     model: Path | str | None = None,
+    topics: Path | str | None = None,
     top: int | None = None,
     min_score: float | None = None,
     scheduler: str | None = None,
@@ -43,12 +44,21 @@ def stream_tags(
         dict(config.tagging) | {k: v for k, v in given.items() if v is not None}
     )
     with connect(scheduler) as workers:
-        tagger = Tagger.load(load_vocabulary(ontology, config.taxonomy.language), model, settings)
+        vocabulary = load_vocabulary(ontology, config.taxonomy.language)
+        tagger = Tagger.load(vocabulary, model, settings, _agreement(topics, vocabulary))
         done = 0
         for lines in workers.map(Tagger.tag, tagger, read_documents(documents)):
             yield from lines
             if done // REPORTED < (done := done + len(lines)) // REPORTED:
                 log.info("Tagged %s documents", f"{done:,}")
+
+
+def _agreement(topics: Path | str | None, vocabulary: Vocabulary) -> Agreement | None:
+    if topics is None:
+        return None
+    from giant.topics.agreement import TopicAgreement
+
+    return TopicAgreement(topics, vocabulary)
 
 
 def tag(documents: Documents, ontology: Source, **options: Any) -> list[dict[str, Any]]:

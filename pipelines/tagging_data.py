@@ -6,12 +6,15 @@ A set has train, dev and test documents. The sets that need a built ontology kee
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from giant import build_ontology
+from giant.ontology.hierarchy import Hierarchy
+from giant.tagging.linking import NodeLinker
 from giant.tagging.vocabulary import Vocabulary, load_vocabulary
 from giant.text.keys import phrase_key
 from giant.text.normalize import normalize
@@ -20,6 +23,10 @@ from pipelines.news_data import read_news
 
 HELD_OUT = 5  # one title in so many is kept out of a build
 NEWS_ARTICLES = 3000
+_WARDS = {
+    "消化科": "消化内科", "神经科": "神经内科", "心血管科": "心血管内科", "内分泌科": "内分泌科",
+    "呼吸科": "呼吸内科", "肾内科": "肾内科", "血液科": "血液科", "风湿免疫科": "风湿免疫科",
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -27,6 +34,10 @@ class TaggedSet:
     vocabulary: Vocabulary
     documents: pd.DataFrame  # id, title, text, tags, split
     judged: np.ndarray | None = None  # the nodes whose absence from a document's tags means "wrong"
+
+    @cached_property
+    def linker(self) -> NodeLinker:
+        return NodeLinker(self.vocabulary)
 
     def split(self, name: str, most: int | None = None) -> pd.DataFrame:
         some = self.documents[self.documents["split"] == name]
@@ -127,6 +138,66 @@ def products(data: Path, _: Path, language: str) -> TaggedSet:
     return TaggedSet(load_vocabulary(seed[~cut]), leaves.assign(split=_split_by(leaves["id"])))
 
 
+def shop_categories(data: Path, _: Path) -> TaggedSet:
+    """Product titles, tagged with the node of a product taxonomy that their query ends with."""
+    vocabulary, log = load_vocabulary(data / "taxonomies/products_en/seed.csv"), training_log(data, "en_shop")
+    nodes = dict(zip(map(phrase_key, vocabulary.labels), vocabulary.ids, strict=True))
+
+    def node_of(query: str) -> str | None:
+        words = query.split()
+        endings = (phrase_key(" ".join(words[start:])) for start in range(max(1, len(words) - 1)))
+        return next((nodes[key] for key in endings if key in nodes), None)
+
+    queries = log["query"].drop_duplicates()
+    rows = log.assign(tags=log["query"].map(dict(zip(queries, map(node_of, queries), strict=True))))
+    titles = (
+        rows.dropna(subset="tags").groupby("title")["tags"].agg(lambda ids: sorted(set(ids))).reset_index()
+    )
+    return TaggedSet(
+        vocabulary, titles.assign(id=titles["title"], text="", split=_split_by(titles["tags"].str[0]))
+    )
+
+
+def coarse_medline(data: Path, work: Path, least: int) -> TaggedSet:
+    """Only the headings with so many below them, as in a small taxonomy. Each tag moves up to the nearest."""
+    whole = medline(data, work)
+    vocabulary, edges = whole.vocabulary, whole.vocabulary.isa.tocoo()
+    hierarchy, size = Hierarchy.of(edges.row, edges.col, len(vocabulary)), len(vocabulary)
+    gone = hierarchy.totals(np.arange(size), np.ones(size)) < least
+    nodes, homes = hierarchy.lift((np.arange(size), np.arange(size)), gone)
+    lifted = pd.Series(vocabulary.ids[homes]).groupby(vocabulary.ids[nodes]).agg(list).to_dict()
+    table = pd.read_csv(data / "tagging" / "mesh.csv.gz", dtype=str).fillna("")
+    kept = vocabulary.ids[~gone]
+    documents = whole.documents[whole.documents["split"].isin(["train", "dev"])]
+    tags = [sorted({home for tag in tags for home in lifted.get(tag, [])}) for tags in documents["tags"]]
+    table = table[table["id"].isin(kept) & table["parent"].isin([*kept, ""])]
+    return TaggedSet(load_vocabulary(table), documents.assign(tags=tags))
+
+
+def departments(data: Path, _: Path) -> TaggedSet:
+    """Patients' questions, tagged with the department that they went to. Diseases stand under departments."""
+    diseases = pd.read_csv(
+        data / "tagging" / "zh_disease_graph.csv.gz", usecols=["name", "department"]
+    ).dropna()
+    rows = pd.DataFrame(
+        {"id": diseases["name"].str.strip(), "parent": diseases["department"].str.split()}
+    ).explode("parent")
+    rows = rows[rows["parent"].map(rows["parent"].value_counts()) >= 20]
+    rows = rows[~rows["id"].isin(rows["parent"])].replace({"parent": {"心内科": "心血管内科"}})
+    wards = pd.DataFrame({"id": rows["parent"].unique(), "parent": ""})
+    vocabulary = load_vocabulary(pd.concat([wards, rows]).assign(label=lambda table: table["id"]))
+    kinds = np.where(np.isin(vocabulary.ids, wards["id"]), "category", "entity").astype(object)
+    posts = (
+        pd.read_csv(data / "tagging" / "zh_medical_posts.csv.gz", dtype=str)
+        .fillna("")
+        .drop_duplicates("title")
+    )
+    posts = posts[posts["department"].isin(_WARDS)].groupby("department").head(300)
+    tags = [[_WARDS[department]] for department in posts["department"]]
+    posts = posts.assign(id=posts["title"], text=posts["ask"], tags=tags, split=_split_by(posts["title"]))
+    return TaggedSet(replace(vocabulary, kinds=kinds), posts, kinds == "category")
+
+
 def round_ups(data: Path, _: Path) -> TaggedSet:
     """Simulated articles: a few members of one concept, and a stray, named among unrelated sentences."""
     table = pd.read_csv(data / "entities" / "zh_concept_instances.csv", dtype=str).dropna()
@@ -165,6 +236,9 @@ _SETS: dict[str, Callable[[Path, Path], TaggedSet]] = {
     "wikinews": wikinews,
     "products_en": lambda data, work: products(data, work, "en"),
     "products_zh": lambda data, work: products(data, work, "zh"),
+    "shop_categories": shop_categories,
+    "coarse_medline": lambda data, work: coarse_medline(data, work, 40),
+    "departments": departments,
     "round_ups": round_ups,
 }
 SETS = (*_SETS, "news")

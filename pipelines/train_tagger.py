@@ -5,6 +5,7 @@ language, vocabulary and length. WORK keeps the ontologies that some of the sets
 """
 
 import argparse
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,6 @@ import numpy as np
 from giant.tagging.documents import read_tagged
 from giant.tagging.finder import Finder
 from giant.tagging.fitting import Lesson, fit_rankers
-from giant.tagging.linking import NodeLinker
 from giant.tagging.model import BUNDLED_TAGGER, Model, save_model
 from giant.tagging.salience import FEATURES, contrasts, fit_salience
 from giant.tagging.settings import SOURCES
@@ -20,14 +20,14 @@ from giant.tagging.training import lessons_of, salience_contrasts
 from pipelines.salience_gum import read_gum
 from pipelines.tagging_data import SETS, TaggedSet, load_set
 
-DOCUMENTS = 4000  # of each set
+DOCUMENTS = {"medline": 4000, "coarse_medline": 600}  # of the others, up to 2,500
 CONTRASTS = 30_000  # of each set
 
 
 def train_salience(data: Path, sets: dict[str, TaggedSet]) -> np.ndarray:
     gum = read_gum(data, ("train",))
     parts = [contrasts(gum.entities, gum.in_title)] + [
-        salience_contrasts(sets[name].split("train", 1000), NodeLinker(sets[name].vocabulary))
+        salience_contrasts(sets[name].split("train", 1000), sets[name].linker)
         for name in ("medline", "wikinews", "news")
         if name in sets
     ]
@@ -36,10 +36,21 @@ def train_salience(data: Path, sets: dict[str, TaggedSet]) -> np.ndarray:
     )
 
 
-def make_lessons(tagged: TaggedSet, salience: np.ndarray, most: int = DOCUMENTS) -> list[Lesson]:
+def make_lessons(
+    tagged: TaggedSet, salience: np.ndarray, most: int, sources: Sequence[str] = SOURCES
+) -> list[Lesson]:
     documents = read_tagged([tagged.split("train", most)], tagged.vocabulary)
-    finder = Finder(NodeLinker(tagged.vocabulary), SOURCES, salience, None)
+    finder = Finder(tagged.linker, sources, salience, None)
     return list(lessons_of(documents[documents["nodes"].map(len) > 0], finder, tagged.judged))
+
+
+def fit_model(
+    sets: dict[str, TaggedSet], salience: np.ndarray, sources: Sequence[str] = SOURCES, share: float = 1
+) -> Model:
+    """`share` of the large sets is used."""
+    sizes = {name: int(share * DOCUMENTS.get(name, 2500)) for name in sets}
+    lessons = [each for name in sets for each in make_lessons(sets[name], salience, sizes[name], sources)]
+    return Model(salience, fit_rankers(lessons))
 
 
 def main() -> None:
@@ -51,9 +62,7 @@ def main() -> None:
     options = parser.parse_args()
     wanted = [name for name in SETS if name not in options.without]
     sets = {name: load_set(name, options.data, options.work, "train") for name in wanted}
-    salience = train_salience(options.data, sets)
-    lessons = [lesson for tagged in sets.values() for lesson in make_lessons(tagged, salience)]
-    save_model(Model(salience, fit_rankers(lessons)), options.out)
+    save_model(fit_model(sets, train_salience(options.data, sets)), options.out)
 
 
 if __name__ == "__main__":

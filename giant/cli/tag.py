@@ -15,6 +15,12 @@ def command(
     ],
     ontology: Vocabulary,
     model: TaggerModel = None,
+    topics: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="A model made by `giant topics`: doubt entities that are off topic."
+        ),
+    ] = None,
     top: Annotated[
         int | None,
         typer.Option(min=1, max=40, metavar="N", help="The most tags for a document. [default: 10]"),
@@ -34,7 +40,14 @@ def command(
     from giant.applying import stream_tags
 
     lines = stream_tags(
-        documents, ontology, model=model, top=top, min_score=min_score, scheduler=scheduler, config=config
+        documents,
+        ontology,
+        model=model,
+        topics=topics,
+        top=top,
+        min_score=min_score,
+        scheduler=scheduler,
+        config=config,
     )
     if json:
         print_json(lines)

@@ -17,7 +17,7 @@ from giant.tagging.peers import Peers
 from giant.tagging.ranker import Ranker, as_table
 from giant.tagging.settings import SOURCES
 
-FIRST_WIDTHS, SECOND_WIDTHS = (64, 32), (192, 64)
+FIRST_WIDTHS, SECOND_WIDTHS = (64, 32), (96, 32)
 BATCH = 512
 MAX_ROWS = 500_000  # of wrong candidates, for the first ranker
 SOURCE_DROPOUT = 0.03  # so that a source can be switched off without training again
@@ -34,12 +34,12 @@ class Lesson:
 
 
 def fit_rankers(
-    lessons: Sequence[Lesson], start: Sequence[Ranker] | None = None, epochs: int = 6
+    lessons: Sequence[Lesson], start: Sequence[Ranker] | None = None, epochs: int = 12
 ) -> list[Ranker]:
     """From nothing, or on from `start`, which may know fewer measures."""
     torch.manual_seed(0)
     everything = [lesson.candidates for lesson in lessons]
-    first = _fit(lessons, everything, start and start[0], FIRST_WIDTHS, epochs // 2, MAX_ROWS)
+    first = _fit(lessons, everything, start and start[0], FIRST_WIDTHS, epochs // 4, MAX_ROWS)
     shortlists = [each.peers.shortlist(each.candidates, first(each.candidates.measures)) for each in lessons]
     return [first, _fit(lessons, shortlists, start and start[1], SECOND_WIDTHS, epochs, 2 * MAX_ROWS)]
 
@@ -69,6 +69,7 @@ def _fit(
     most: int,
 ) -> Ranker:
     known = start.columns if start else []
+    widths = [len(biases) for _, biases in start.layers[:-1]] if start else widths
     seen = sorted({name for table in tables for name in table.measures if "._" not in name})
     columns = list(dict.fromkeys([*known, *seen]))
     inputs, answers, weights = _rows(lessons, tables, columns, most)

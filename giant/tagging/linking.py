@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from giant.events.terms import indicator, row_products, unit_rows
-from giant.learning.arrays import ranks
+from giant.learning.arrays import places, ranks
 from giant.ontology.hierarchy import Links, pair_codes
 from giant.tagging.names import Names, in_plain_words, read
 from giant.tagging.vocabulary import Vocabulary
@@ -16,6 +16,7 @@ from giant.text.linker import Linker
 from giant.text.stopwords import FUNCTION_WORDS
 from giant.text.words import Tokens
 
+MAX_SENSES = 50  # of one name, such as "Accessories"
 CONTEXT = 25  # how much a sense's fit to the text outweighs its clicks
 _ORIGIN_PRIOR = np.array([0, -0.3, -0.3, -2])  # a label, an alias, a turned label, an item of a list
 _SHORT_FORM = range(2, 8)  # letters
@@ -32,6 +33,7 @@ class NodeLinker:
         self._linker = Linker(in_plain_words(self.names.tokens))
         first, nodes = self._linker.first, self.names.nodes
         distinct = np.unique(pair_codes(first, nodes), return_index=True)[1]
+        distinct = distinct[places(first[distinct]) < MAX_SENSES]
         self.senses = Links.of(first[distinct], distinct, len(nodes))  # from a name to those written alike
 
     def link(self, texts: Sequence[str]) -> pd.DataFrame:
@@ -76,12 +78,12 @@ class NodeLinker:
         """By how well each sense's surroundings fit the text's other words, and by its clicks."""
         names, (nodes, surroundings) = self.names, self._surroundings
         owners = indicator(documents, np.arange(len(documents)), (documents.max() + 1, len(documents)))
-        contexts = names.weigh(owners @ names.count(tokens))
+        contexts = names.weigh(owners @ names.count(tokens, with_parts=True))
         rows, distinct = pd.factorize(pair_codes(senses["document"].to_numpy(), senses["name"].to_numpy()))
         document, name = distinct >> 32, distinct & 0xFFFFFFFF
         used, place = np.unique(name, return_inverse=True)
         around = surroundings[np.searchsorted(nodes, names.nodes[used])]
-        around -= around.multiply(names.name_terms[self._linker.first[used]].minimum(1))
+        around -= around.multiply(names.name_weights[used].sign())
         fit = row_products(contexts, around, np.column_stack([document, place]))
         prior = _ORIGIN_PRIOR[names.origins[name]] + 0.2 * np.log1p(
             names.vocabulary.clicks[names.nodes[name]]

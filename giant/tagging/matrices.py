@@ -19,7 +19,7 @@ def at(matrix: sparse.csr_matrix, rows: np.ndarray, columns: np.ndarray) -> np.n
     if not len(rows):
         return np.zeros(0, matrix.dtype)
     matrix.sum_duplicates()  # sorted rows are searched by halving
-    return np.asarray(matrix[rows, columns]).ravel()
+    return np.asarray(matrix[rows.astype(np.int32), columns.astype(np.int32)]).ravel()
 
 
 def best(matrix: sparse.csr_matrix, count: int) -> sparse.csr_matrix:

@@ -13,11 +13,11 @@ from giant.tagging.matrices import best, matrix_of
 from giant.tagging.names import Names
 
 # For each kind of feature, in the order of `features.py`.
-KIND_WEIGHTS = np.array([1, 0.8, 0.5, 0.8, 0.6], np.float32)
+KIND_WEIGHTS = np.array([1, 1.1, 0.5, 0.8, 0.8], np.float32)
 KIND_DOCUMENTS = np.array([2, 2, 4, 2, 2])  # in which a feature must occur
 MAX_FEATURES = 300_000
-RIDGE = 0.7
-LEAST_WEIGHT = 0.012
+RIDGE = 0.6
+LEAST_WEIGHT = 0.035
 BLOCK = 10_000  # documents in one regression; the blocks' weights are averaged
 KEPT_TERMS = 80  # of a remembered document
 

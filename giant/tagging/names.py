@@ -20,11 +20,20 @@ from giant.text.words import Tokens, tokenize
 LABEL, ALIAS, TURNED, PART = range(4)  # where a name comes from
 PART_WEIGHT = 0.3  # of a Chinese word's characters, beside the word
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$")
+_PREFIXES = "anti co cross extra inter intra micro mini multi non peri post pre pro re semi sub trans ultra"
+# The hyphen of "post-operative", which the next writer leaves out.
+_PREFIXED = re.compile(
+    "-(?:" + "|".join(rf"(?<=\b{prefix}-)" for prefix in _PREFIXES.split()) + ")(?=[a-z]{3})"
+)
 _LIST = re.compile(r" (?:&|and) |、| / ")
 
 
 def read(texts: Sequence[str]) -> Tokens:
-    return tokenize([normalize(text) for text in texts])
+    return _words([normalize(text) for text in texts])
+
+
+def _words(normalised: Sequence[str]) -> Tokens:
+    return tokenize([_PREFIXED.sub("", text) if "-" in text else text for text in normalised])
 
 
 def in_plain_words(tokens: Tokens) -> Tokens:
@@ -56,7 +65,7 @@ class Names:
         self.nodes = np.append(owners, owners[[row for row, _, _ in made]])
         origins = [LABEL] * len(vocabulary) + [ALIAS] * len(vocabulary.aliases) + [o for _, _, o in made]
         self.origins = np.array(origins, np.int8)
-        self.tokens = tokenize(self.texts)
+        self.tokens = _words(self.texts)
 
     @cached_property
     def _described(self) -> tuple[np.ndarray, Tokens]:

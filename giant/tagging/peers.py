@@ -20,7 +20,7 @@ class Peers:
         self.up, self.vectors = names.vocabulary.isa.sign(), names.vectors
         self.terms = names.name_weights[: len(self.vectors)]
         self.kinds = np.unique(names.vocabulary.kinds.astype(str), return_inverse=True)[1]
-        self.together = None if memory is None else (memory.tags.T @ memory.tags).tocsr()
+        self.together = None if memory is None else (memory.tags.T @ memory.tags).tocsr().sorted_indices()
         self.examples = 0 if memory is None else memory.tags.shape[0]
 
     def shortlist(self, candidates: Candidates, logits: np.ndarray, count: int = SHORTLIST) -> Candidates:

@@ -12,6 +12,7 @@ SourceName = Literal[
     "parents", "inference", "mdl", "centrality", "similar", "linear", "habits",
 ]  # fmt: skip
 SOURCES: tuple[SourceName, ...] = get_args(SourceName)
+FROM_EXAMPLES = ("similar", "linear", "habits")  # these need a trained model
 
 
 class TaggingSettings(Settings):

@@ -4,7 +4,9 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
+from giant.events.terms import indicator, unit_rows
 from giant.progress import track
 from giant.tagging.batch import Batch
 from giant.tagging.documents import in_batches, tag_matrix
@@ -16,7 +18,8 @@ from giant.tagging.memory import Examples, gather_examples, learn_memory, signs_
 from giant.tagging.model import Model
 from giant.tagging.salience import contrasts, fit_salience
 
-FOLDS = 4
+FOLDS, FAR_FOLDS = 4, 2
+SUBJECTS = 12
 MOST_HELD_OUT = 500
 RANKER_DOCUMENTS = 10_000
 SALIENCE_DOCUMENTS = 5_000
@@ -50,12 +53,31 @@ def lessons_of(
         )
 
 
+def subjects(tags: sparse.csr_matrix) -> np.ndarray:
+    """A cluster for each document, by spherical k-means on its tags."""
+    vectors = unit_rows(tags @ sparse.diags(np.log(1 + tags.shape[0] / tags.getnnz(axis=0).clip(1))))
+    cluster = np.random.default_rng(0).integers(SUBJECTS, size=tags.shape[0])
+    for _ in range(15):
+        centres = unit_rows(indicator(cluster, np.arange(len(cluster)), (SUBJECTS, len(cluster))) @ vectors)
+        cluster = (vectors @ centres.T).toarray().argmax(axis=1)
+    return cluster
+
+
 def folds(examples: Examples) -> list[tuple[np.ndarray, np.ndarray]]:
-    """The rows to remember, and the rows to tag with that memory: the ranker must see it on strangers."""
-    size = examples.tags.shape[0]
-    order = np.random.default_rng(0).permutation(size)
-    parts = np.array_split(order, FOLDS)[: -(-RANKER_DOCUMENTS * FOLDS // size)]
-    return [(np.setdiff1d(order, part), part[:RANKER_DOCUMENTS]) for part in parts]
+    """The rows to remember, and the rows to tag with that memory: the ranker must see it on strangers.
+
+    The first folds leave whole subjects out, and so teach when to go by the words instead.
+    """
+    size, random = examples.tags.shape[0], np.random.default_rng(0)
+    order = random.permutation(size)
+    by_subject = order[np.argsort(subjects(examples.tags)[order], kind="stable")]
+    far = np.array_split(by_subject, FOLDS)[:: FOLDS // FAR_FOLDS] if size >= 20 * SUBJECTS else []
+    near = np.array_split(order, FOLDS)[: -(-RANKER_DOCUMENTS * FOLDS // size)]
+    most = [RANKER_DOCUMENTS // FOLDS] * len(far) + [RANKER_DOCUMENTS] * len(near)
+    return [
+        (np.setdiff1d(order, part), random.permutation(part)[:n])
+        for part, n in zip([*far, *near], most, strict=True)
+    ]
 
 
 def learn_tagger(

@@ -136,7 +136,8 @@ def _of_counts(path: Path) -> Vocabulary:
         clicks=0,
     )
     edges = rows.assign(score=counts, type="isA")[counts > 0]
-    return _assemble(nodes[~_are_adult(nodes["label"])], edges, {}, counted=True)
+    worded = np.array([any(map(str.isalnum, label)) for label in nodes["label"].tolist()], bool)
+    return _assemble(nodes[worded & ~_are_adult(nodes["label"])], edges, {}, counted=True)
 
 
 def _are_adult(labels: pd.Series) -> np.ndarray:
@@ -151,6 +152,8 @@ def _assemble(
     **texts: pd.DataFrame,
 ) -> Vocabulary:
     """From tables that name nodes by id. Rows about an id that `nodes` lacks are dropped."""
+    if nodes.empty:
+        raise InputError("The ontology has nothing to offer: every node is rejected, retired or adult.")
     index = pd.Index(nodes["id"].to_numpy(object), object)
 
     def numbered(name: str, *columns: str) -> pd.DataFrame:

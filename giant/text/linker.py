@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 from string import ascii_lowercase, digits
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -52,10 +53,18 @@ class Linker:
         self.first = np.array([first[pattern] for pattern in patterns], int)  # the name reported for each
         for pattern in _TOO_COMMON:
             first.pop(pattern, None)
-        self._automaton = BytesAhoCorasick([pattern.encode() for pattern in first])
+        self._patterns = [pattern.encode() for pattern in first]
+        self._automaton = BytesAhoCorasick(self._patterns)
         self._names = np.array(list(first.values()), int)
         self._sure = np.array([len(pattern) >= SURE_CHARACTERS for pattern in first], bool)
         self._breaks = np.bincount(tokens.texts[breaks_before(tokens)], minlength=len(patterns)) - 1
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The automaton cannot be pickled, so a worker makes its own."""
+        return {name: value for name, value in vars(self).items() if name != "_automaton"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _automaton=BytesAhoCorasick(state["_patterns"]))
 
     def link(self, texts: Sequence[str]) -> pd.DataFrame:
         """`longest` for texts as they were written."""

@@ -29,10 +29,11 @@ class Parents:
     def __init__(self, names: Names) -> None:
         isa = names.vocabulary.isa
         self.up = (sparse.diags(1 / np.maximum(isa.max(axis=1).toarray().ravel(), 1e-9)) @ isa).tocsr()
+        self.edges = isa.sign()
         self.down = best(isa.T.tocsr(), 100).sign()
 
     def __call__(self, batch: Batch) -> Clues:
-        weight, members = batch.keys @ self.up, batch.keys.sign() @ self.up.sign()
+        weight, members = batch.keys @ self.up, batch.keys.sign() @ self.edges
         higher, below = best(weight, 50) @ self.up, batch.keys @ self.down
         beside = best(weight, PROPOSED) @ self.down
 

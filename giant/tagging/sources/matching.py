@@ -5,7 +5,7 @@ from rapidfuzz.distance import LCSseq
 from rapidfuzz.process import cpdist
 from scipy import sparse
 
-from giant.events.terms import indicator, unit_rows
+from giant.events.terms import unit_rows
 from giant.learning.arrays import ranks
 from giant.tagging.batch import Batch
 from giant.tagging.matrices import Entries, at, best, matrix_of, of_best
@@ -95,10 +95,8 @@ class Meaning:
         words = batch.tokens.vocabulary
         vectors = known_vectors(words) * (7 - commonness(words)).clip(0.3, 4)[:, None]
         whole, title = unit(batch.words.sqrt() @ vectors), unit(batch.word_counts(batch.in_title) @ vectors)
-        count = min(PROPOSED // 2, len(self.own))
         blocks = np.array_split(whole, 1 + batch.size * len(self.own) // 1_000_000)
-        nearest = np.vstack([np.argpartition(block @ self.family.T, -count)[:, -count:] for block in blocks])
-        rows = np.flatnonzero(whole.any(axis=1))
+        nearest = best(sparse.vstack([self._nearest(block) for block in blocks], "csr"), PROPOSED // 2)
 
         def measure(document: np.ndarray, node: np.ndarray) -> Measures:
             own, said = self.own[node], whole[document]
@@ -107,7 +105,16 @@ class Meaning:
                 "title": np.einsum("ij,ij->i", title[document], own),
             }
 
-        return Clues(indicator(np.repeat(rows, count), nearest[rows].ravel(), batch.shape), measure)
+        return Clues(nearest, measure)
+
+    def _nearest(self, vectors: np.ndarray) -> sparse.csr_matrix:
+        """The best few of each row, and some more: the peaks of its stretches give a floor cheaply."""
+        cosines = vectors @ self.family.T
+        starts = np.linspace(0, cosines.shape[1], 4 * PROPOSED, endpoint=False).astype(np.int64)
+        peaks = np.maximum.reduceat(cosines, np.unique(starts), axis=1)
+        floor = np.sort(peaks)[:, -min(PROPOSED // 2, peaks.shape[1])].clip(1e-6)
+        row, node = np.divmod(np.flatnonzero(cosines >= floor[:, None]), cosines.shape[1])
+        return matrix_of(cosines[row, node].round(4), row, node, cosines.shape)
 
 
 class Events:

@@ -1,0 +1,33 @@
+import subprocess
+import sys
+
+
+def test_tag_writes_a_line_for_each_document(giant, examples):
+    shop = examples / "shop"
+    lines = giant(
+        "tag", shop / "articles.jsonl", "--ontology", shop / "taxonomy.csv", "--top", 2, "--json"
+    ).lines
+    assert [line["id"] for line in lines] == [f"a{n:02}" for n in range(1, 25)]
+    first, second = lines[10]["tags"]
+    assert (first["id"], first["label"]) == ("t10", "Hiking Boots")
+    assert 1 >= first["score"] >= second["score"] > 0
+
+
+def test_a_file_with_no_text_is_refused(giant, examples, tmp_path):
+    (tmp_path / "prices.csv").write_text("id,price\n1,2\n")
+    done = giant("tag", tmp_path / "prices.csv", "--ontology", examples / "shop/taxonomy.csv", code=2)
+    assert "has no column text" in done.stderr
+
+
+def test_label_names_the_words_and_says_which_it_left(giant, examples):
+    done = giant(
+        "label", examples / "shop/taxonomy.csv", "skillets", "saucepans", "dutch ovens", "zzz\x1b[31m"
+    )
+    assert "Cookware" in done.stdout
+    assert "Not covered: zzz" in done.stdout
+    assert "\x1b" not in done.stdout
+
+
+def test_tagging_never_loads_torch(examples):
+    code = "import sys, giant.applying as a; a.tag(['tents'], sys.argv[1]); sys.exit('torch' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code, examples / "shop/taxonomy.csv"], check=True)
