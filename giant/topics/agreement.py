@@ -12,6 +12,7 @@ from giant.tagging.vocabulary import Vocabulary
 from giant.topics.corpus import find_words
 from giant.topics.model import TopicModel
 
+LEVELS = 4  # below a node, from which mentions count for it, each at half the weight of the last
 DOUBT = 3.0  # tokens' worth of "as the corpus at large" in every profile
 BORROWED = 5.0  # the most tokens' worth that a node takes from its label's words, and from its neighbours
 
@@ -21,11 +22,15 @@ def _capped(counts: np.ndarray) -> np.ndarray:
 
 
 def profiles(model: TopicModel, vocabulary: Vocabulary, shares: np.ndarray) -> np.ndarray:
-    """p(topic | node), from its mentions in the model's corpus, its label's words and its neighbours."""
+    """p(topic | node), from mentions of it and of what stands below it, its label's words and neighbours."""
     words, size = len(model.words), len(vocabulary)
     nodes = vocabulary.find(model.entities)
     known = np.flatnonzero(nodes >= 0)
     own = indicator(nodes[known], known, (size, len(nodes))) @ model.counts[words:]
+    below, children = own, vocabulary.isa.sign().T.tocsr()
+    for _ in range(1 if vocabulary.counted else LEVELS):
+        below = 0.5 * children @ below
+        own = own + below
     labelled = indicator(*find_words(read(vocabulary.labels.tolist()), model.words), (size, words))
     own += _capped(labelled @ _capped(model.counts[:words]))
     neighbours = vocabulary.related.sign()
