@@ -81,11 +81,11 @@ def _apply(folder: Path, documents: Path, json: bool) -> None:
         print_json(lines)
         return
     rows = [
-        (line["id"], line["topic"], line["name"], f"{max(line['mixture']):.0%}")
+        (line["id"], line["known_words"], line["topic"], line["name"], f"{max(line['mixture']):.0%}")
         if line["mixture"]
-        else (line["id"], "", "(no known word)", "")
+        else (line["id"], 0, "", "", "")
         for line in islice(lines, _SHOWN + 1)
     ]
-    print_table(["Document", "", "Chief topic", "Share"], rows[:_SHOWN])
+    print_table(["Document", "Known words", "", "Chief topic", "Share"], rows[:_SHOWN])
     if len(rows) > _SHOWN:
         print(f"\nThese are the first {_SHOWN}. --json gives every document's whole mixture.")

@@ -75,8 +75,12 @@ def find_topics(
     seconds = time.perf_counter() - started
 
     fitted, mixtures = _assemble(kind, corpus, story, estimate, table, knowledge, own)
+    if empty := sum(not topic["words"] for topic in fitted.topics):
+        log.warning("%d of the %d topics stayed empty. Ask for fewer.", empty, size)
     summary = {"model": kind, "seed": seed, "sweeps": sweeps, "sampling_seconds": round(seconds, 2)}
-    result = Topics(fitted, table["id"].tolist(), mixtures, summary | _sizes(corpus, knowledge, fitted))
+    result = Topics(
+        fitted, table["id"].tolist(), corpus.lengths, mixtures, summary | _sizes(corpus, knowledge, fitted)
+    )
     if out is not None:
         result.save(out)
     return result

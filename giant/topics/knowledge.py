@@ -46,6 +46,10 @@ class Knowledge:
         vocabulary = self.names.vocabulary
         if file is not None:
             keys, vectors = read_vectors(file)
+            if vectors.shape[1] < 2:
+                raise InputError(
+                    f"{file} has vectors of one number, which have no direction. Give wider ones."
+                )
             rows = {key: row for row, key in enumerate(keys)}
             by_id, by_label = (keys_of(list(names)) for names in (vocabulary.ids, vocabulary.labels))
             found = np.array([rows.get(by_id[n], rows.get(by_label[n], -1)) for n in self.entities.tolist()])

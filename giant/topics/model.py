@@ -56,8 +56,7 @@ class TopicModel:
     def __getstate__(self) -> Json:
         return {field.name: getattr(self, field.name) for field in fields(self)}  # a linker is made anew
 
-    def mixtures(self, documents: pd.DataFrame) -> np.ndarray:
-        """Rows of title and text x topics. A row is NaN where the model knows none of its words."""
+    def _read(self, documents: pd.DataFrame) -> Corpus:
         tokens, mentions = read_tokens(documents), NO_MENTIONS
         if self.spellings:
             found = self._linker.longest(in_plain_words(tokens))
@@ -65,19 +64,26 @@ class TopicModel:
             entities = np.array(list(self.spellings.values()))[found["name"].to_numpy(np.int64)]
             mentions = tuple(np.unique([found["text"].to_numpy(np.int64), entities], axis=1))
         emitted = len(self.emission) - len(self.words)
-        corpus = Corpus.of(len(documents), self.words, find_words(tokens, self.words), emitted, mentions)
+        return Corpus.of(len(documents), self.words, find_words(tokens, self.words), emitted, mentions)
+
+    def _fold_in(self, corpus: Corpus) -> np.ndarray:
         mixtures = fold_in(corpus, self.alpha, self.emission, self.kind == "kge-corr")
         return np.where(corpus.lengths[:, None] > 0, mixtures, np.nan)
 
-    def apply(self, documents: Documents) -> Iterator[Json]:
-        """{id, topic, name, mixture} for each document, in order; `topic` is its chief one."""
-        for batch in read_documents(documents):
-            yield from self.lines(batch["id"].tolist(), self.mixtures(batch))
+    def mixtures(self, documents: pd.DataFrame) -> np.ndarray:
+        """Rows of title and text x topics. A row is NaN where the model knows none of its words."""
+        return self._fold_in(self._read(documents))
 
-    def lines(self, ids: list[str], mixtures: np.ndarray) -> Iterator[Json]:
-        for id, mixture in zip(ids, mixtures, strict=True):
-            if np.isnan(mixture[0]):
-                yield {"id": id, "topic": None, "name": None, "mixture": None}
-            else:
+    def apply(self, documents: Documents) -> Iterator[Json]:
+        """{id, known_words, topic, name, mixture} for each document, in order; `topic` is its chief one."""
+        for batch in read_documents(documents):
+            corpus = self._read(batch)
+            yield from self.lines(batch["id"].tolist(), corpus.lengths, self._fold_in(corpus))
+
+    def lines(self, ids: list[str], lengths: np.ndarray, mixtures: np.ndarray) -> Iterator[Json]:
+        for id, known, mixture in zip(ids, lengths.tolist(), mixtures, strict=True):
+            line = {"id": id, "known_words": known, "topic": None, "name": None, "mixture": None}
+            if known:
                 chief, shares = self.topics[mixture.argmax()], mixture.astype(float).round(4).tolist()
-                yield {"id": id, "topic": chief["topic"], "name": chief["name"], "mixture": shares}
+                line.update(topic=chief["topic"], name=chief["name"], mixture=shares)
+            yield line

@@ -23,6 +23,7 @@ def check_folder(folder: Path) -> None:
 class Topics:
     model: TopicModel
     ids: list[str]
+    lengths: np.ndarray  # how many words of the vocabulary each document has
     mixtures: np.ndarray  # documents x topics; NaN for a document with no word of the vocabulary
     summary: Json
 
@@ -35,7 +36,10 @@ class Topics:
         check_folder(folder := Path(folder))
         _write(folder / SUMMARY, [json.dumps(self.summary, indent=2)])  # first: it marks the folder as ours
         self.model.save(folder)
-        for file, lines in ((TOPICS, self.topics), (MIXTURES, self.model.lines(self.ids, self.mixtures))):
+        for file, lines in (
+            (TOPICS, self.topics),
+            (MIXTURES, self.model.lines(self.ids, self.lengths, self.mixtures)),
+        ):
             _write(folder / file, (json.dumps(line, ensure_ascii=False) for line in lines))
         _write(folder / REPORT, [render(self.topics, self.summary)])
 

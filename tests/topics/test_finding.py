@@ -35,7 +35,7 @@ def test_each_model_names_saves_and_applies_chinese_topics(kind, clinic, tmp_pat
     lines = list(model.apply(new))
     assert [line["name"] for line in lines] == ["骨科", None, "眼科"]
     assert next(found.model.apply(new[2:]))["mixture"] == lines[2]["mixture"]
-    assert next(model.apply(["hello"]))["mixture"] is None
+    assert (lines[1]["known_words"], lines[1]["mixture"], lines[2]["known_words"]) == (0, None, 3)
 
 
 def test_a_seed_repeats_a_run(examples):
