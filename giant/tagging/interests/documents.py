@@ -25,7 +25,9 @@ EVENT, TOPIC = map(ITEM_KINDS.index, ("event", "topic"))
 
 @dataclass(frozen=True)
 class Documents:
-    table: pd.DataFrame  # id, time, title, text; event (a node, or -1) and story (an id, or "") in the build
+    table: (
+        pd.DataFrame
+    )  # id, time, title, text, news; its event (a node, or -1) and story (an id) in the build
     nodes: sparse.csr_matrix  # how surely each carries each node
 
 
@@ -40,7 +42,7 @@ def node_matrix(entries: Iterable[tuple[int, int, float]], rows: int, graph: Nei
 def untold(ids: pd.Index) -> pd.DataFrame:
     """A table of documents that are known by their ids alone."""
     times = pd.Series(pd.NaT, range(len(ids)), "datetime64[s, UTC]")
-    return pd.DataFrame({"id": ids, "time": times, "title": "", "text": ""}).astype(
+    return pd.DataFrame({"id": ids, "time": times, "title": "", "text": "", "news": False}).astype(
         {"title": str, "text": str}
     )
 

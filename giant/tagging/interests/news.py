@@ -9,8 +9,10 @@ from scipy import sparse
 from giant.events.candidates import nearest
 from giant.events.clustering import assign
 from giant.events.settings import EventSettings
-from giant.events.terms import Terms, count_terms, read_terms
+from giant.events.terms import Terms, count_terms, read_terms, row_products
 from giant.text.keys import phrase_key
+
+COPY = 0.75  # the cosine that makes a reprint, however much later it appears
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,10 @@ class News:
 
 
 def follow_news(documents: pd.DataFrame, settings: EventSettings) -> News:
-    """News is what has a time or an event. Articles newer than the build join its events, or start others."""
+    """Articles newer than the build join its events, or start others."""
     events, stories = documents["event"].to_numpy(copy=True), pd.factorize(documents["story"])[0]
     known, worded = events >= 0, (documents["title"] + documents["text"] != "").to_numpy(bool)
-    new = ~known & worded & documents["time"].notna().to_numpy()
+    new = ~known & worded & documents["news"].to_numpy(bool)
     stories[~known] = -1
     rows, alike = np.flatnonzero(known | new), sparse.csr_matrix((len(documents),) * 2)
     if len(rows) > 1:
@@ -35,7 +37,9 @@ def follow_news(documents: pd.DataFrame, settings: EventSettings) -> News:
         pairs, chances = _compare(read_terms(documents.iloc[rows], statistics), settings)
         alike = sparse.csr_matrix((chances, tuple(rows[pairs].T)), alike.shape)
     keys = [phrase_key(title) or row for row, title in enumerate(documents["title"].tolist())]
-    events = pd.factorize(np.where(events >= 0, events, -1 - pd.factorize(np.array(keys, object))[0]))[0]
+    titles = pd.factorize(np.array(keys, object))[0]
+    events = np.where(events >= 0, events, pd.Series(events).groupby(titles).transform("max"))
+    events = np.where(events >= 0, events, -1 - titles)
     hours = (documents["time"] - pd.Timestamp(0, tz="UTC")).dt.total_seconds() / 3600
     return News(events, stories, hours.groupby(events).transform("min").to_numpy(float), alike + alike.T)
 
@@ -45,4 +49,5 @@ def _compare(terms: Terms, settings: EventSettings) -> tuple[np.ndarray, np.ndar
     from giant.events.matcher import Matcher  # torch loads only for news
 
     pairs = np.unique(np.sort(nearest(terms, np.arange(len(terms)))[0]), axis=0)
-    return pairs, Matcher.load(settings.model).predict(terms, pairs)[:, 0]
+    copied = row_products(terms.vectors, terms.vectors, pairs) >= COPY
+    return pairs, np.maximum(Matcher.load(settings.model).predict(terms, pairs)[:, 0], copied)

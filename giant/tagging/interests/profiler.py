@@ -61,7 +61,7 @@ class Profiler:
         answerer = self.queries.answerer()
         graph = answerer.graph
 
-        pool = self._describe(_read_and_given(rows, given), graph)
+        pool = self._describe(_read_and_given(rows, given, graph), graph)
         read = _by_user(
             rows, pd.Index(pool.table["id"]).get_indexer(rows["document"]), len(names), len(pool.table)
         )
@@ -103,13 +103,14 @@ class Profiler:
         return Documents(table, sparse.vstack([pool.nodes, more.nodes], "csr"))
 
 
-def _read_and_given(rows: pd.DataFrame, given: pd.DataFrame | None) -> pd.DataFrame:
+def _read_and_given(rows: pd.DataFrame, given: pd.DataFrame | None, graph: Neighbours) -> pd.DataFrame:
     """Among news, an article that only the history describes is dated by when it was first read."""
     read = rows[rows["document"] != ""].rename(columns={"document": "id"})[_COLUMNS]
     read = read.assign(mute=read["title"] + read["text"] == "").sort_values(["mute", "time"], kind="stable")
-    is_news = given is not None and given["time"].notna().any()
-    read = read.assign(time=read["time"].where(~read["mute"] & is_news))[_COLUMNS]
-    return pd.concat([given, read]).drop_duplicates("id", ignore_index=True)
+    is_news = "event" in graph.view.build.summary["nodes"] if given is None else given["time"].notna().any()
+    read = read.assign(time=read["time"].where(~read["mute"] & is_news), news=~read["mute"] & is_news)
+    given = None if given is None else given.assign(news=given["time"].notna())
+    return pd.concat([given, read[[*_COLUMNS, "news"]]]).drop_duplicates("id", ignore_index=True)
 
 
 def _by_user(rows: pd.DataFrame, items: np.ndarray, users: int, size: int) -> sparse.csr_matrix:

@@ -86,7 +86,7 @@ class Ranker:
         news, scores, follows = self._news, scores * unread, np.full(len(scores), -1)
         stories = news.story[reader.read]
         followed = {story: reader.weights[stories == story].sum() for story in set(stories.tolist()) - {-1}}
-        strongest = max(followed.values(), default=1) or 1
+        strongest = max([*followed.values(), reader.interests.data.max(initial=0)])
         for story, weight in followed.items():
             read = reader.read[stories == story]
             last = read[np.nan_to_num(news.began[read], nan=-np.inf).argmax()]

@@ -106,6 +106,18 @@ def test_an_article_that_only_the_history_describes_has_its_reprints_withheld(ea
     ids = offered(one([read.to_dict()], early_news, news[news["id"] != "n13"]))
     assert ids[0] in {"n25", "n26"}
     assert not {"n14", "n15"} & set(ids)
+    among_the_builds = offered(one([{"title": read["title"] + ", a wire says"}], early_news))
+    assert not {"n13", "n14", "n15"} & set(among_the_builds)
+
+
+def test_a_copy_that_appears_a_year_later_is_a_reprint(early_news, news):
+    copy = news[news["id"] == "n05"].assign(id="copy", time="2025-06-01")
+    assert offered(one([{"document": "n05"}], early_news, pd.concat([news[news["id"] < "n08"], copy]))) == []
+
+
+def test_a_story_read_long_ago_yields_to_a_fresh_interest(early_news, news):
+    history = [{"document": "n05", "time": "2024-05-06"}, {"query": "voltessa", "time": "2024-12-01"}]
+    assert "Voltessa" in offered(one(history, early_news, news), "title")[0]
 
 
 @pytest.mark.parametrize(
