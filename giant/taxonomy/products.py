@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from giant.clicks.graph import matrix, values_at
+from giant.clicks.graph import matrix, product_at
 from giant.clicks.log import ClickLog
 from giant.ontology.draft import Draft
 from giant.taxonomy.brands import brand_stems, goes_beyond_brand
@@ -31,7 +31,7 @@ def link_products(draft: Draft, log: ClickLog) -> Draft:
     clicked = usage.clicked(draft)[entities]
     is_product = _is_product(nodes["label"].iloc[entities].tolist(), clicked, log)
 
-    types = np.flatnonzero((nodes["role"] == "type") | (nodes["source"] == "seed"))
+    types = np.flatnonzero(nodes["role"].isin(["type", "covered"]) | (nodes["source"] == "seed"))
     found = Linker(nodes["label"].iloc[types].tolist()).every(usage.tokens)
     found = found[is_subject[found["end"] - 1]]
     about = (clicked @ matrix(found["text"], found["name"], 1, (usage.titles, len(types)))).tocoo()
@@ -58,5 +58,5 @@ def _is_product(labels: list[str], clicked: sparse.csr_array, log: ClickLog) -> 
     own = matrix(tokens.texts[is_own], usage.stems[is_own], 1, (usage.titles, size)).sign()
 
     names = tokenize(list(map(normalize, labels)))
-    written = values_at(clicked @ own, names.texts, usage.stems_of(names.vocabulary)[names.words] % size)
+    written = product_at(clicked, own, names.texts, usage.stems_of(names.vocabulary)[names.words] % size)
     return np.bincount(names.texts, 2 * written > clicked.sum(axis=1)[names.texts], len(labels)) > 0

@@ -10,6 +10,7 @@ from giant.clicks.graph import matrix
 from giant.ontology.draft import Draft
 from giant.ontology.model import Taxonomy
 from giant.taxonomy.drafts import add_aliases, add_edges, add_nodes, fold_nodes, isa_edges
+from giant.taxonomy.placement.coverage import are_covered
 from giant.taxonomy.placement.documents import companions, document_vectors
 from giant.taxonomy.placement.judging import SURE, Evidence, judge, namesake
 from giant.taxonomy.placement.names import Names
@@ -33,7 +34,7 @@ def place_concepts(
     placer = Placer(_with_examples(taxonomy, moves), settings, cache)
     nodes = draft.nodes
     own = np.flatnonzero((nodes["kind"] == "concept") | (nodes["source"] == "log"))
-    draft, rows = _add_seed(draft, taxonomy)
+    draft, rows = _add_seed(_mark_covered(draft, taxonomy), taxonomy)
     # An example stands for its parent, so that whatever is placed under it goes there.
     seeds = pd.Index(taxonomy.nodes["id"]).get_indexer(placer.nodes["id"])
     is_example = seeds < 0
@@ -54,6 +55,14 @@ def place_concepts(
     same = {row: homes[node] for row, node in found.items() if not is_example[node]}
     moved = {row: homes[node] for row, node in found.items() if is_example[node]}
     return _fold(add_edges(draft, list(moved), "isA", list(moved.values())), same)
+
+
+def _mark_covered(draft: Draft, taxonomy: Taxonomy) -> Draft:
+    nodes = draft.nodes.copy()
+    types = nodes["label"][nodes["role"] == "type"]
+    names = taxonomy.nodes["label"][~taxonomy.nodes["deprecated"].astype(bool)]
+    nodes.loc[types.index[are_covered(types, names)], "role"] = "covered"
+    return replace(draft, nodes=nodes)
 
 
 def _fold(draft: Draft, same: dict[int, int]) -> Draft:

@@ -8,6 +8,7 @@ from giant.ontology.formats import read_taxonomy
 from giant.taxonomy.categories import link_categories
 from giant.taxonomy.drafts import add_edges, add_nodes
 from giant.taxonomy.placement.concepts import place_concepts
+from giant.taxonomy.placement.coverage import are_covered
 
 PATHS = {
     "Hardware": ["Washers", "Bolts", "Wood Screws"],
@@ -116,3 +117,15 @@ def test_a_move_teaches_where_similar_concepts_go(grow):
 def test_a_concept_torn_between_siblings_goes_under_their_parent(grow):
     draft = grow(draft_of({"washer bolt screw": "Hardware assortment"}))
     assert parents(draft, "washer bolt screw") == {"Hardware"}
+
+
+@pytest.mark.parametrize(
+    ("label", "covered"),
+    [
+        ("bolt", True), ("wall tiles", True), ("shower enclosure", True), ("cover", True), ("螺栓", True),
+        ("floor tile", False), ("spa cover", False), ("drill", False), ("膨胀螺栓", False),
+    ],
+)  # fmt: skip
+def test_a_type_that_the_seed_lists_or_divides_is_covered(label, covered):
+    names = ["Nuts & Bolts", "Wall & Ceiling Tile", "Shower Doors and Enclosures", "螺母和螺栓"]
+    assert are_covered([label], [*names, "Grill Covers", "Pool Covers", "Hammer Drills"]) == [covered]
