@@ -13,6 +13,7 @@ from giant.topics.corpus import find_words
 from giant.topics.model import TopicModel
 
 LEVELS = 4  # below a node, from which mentions count for it, each at half the weight of the last
+OWN_TOKENS = 2.0  # that a mention takes up
 DOUBT = 3.0  # tokens' worth of "as the corpus at large" in every profile
 BORROWED = 5.0  # the most tokens' worth that a node takes from its label's words, and from its neighbours
 
@@ -50,6 +51,13 @@ class TopicAgreement:
         self._lifts = (profiles(self.model, vocabulary, shares) / shares).astype(np.float32)
 
     def __call__(self, documents: pd.DataFrame, rows: np.ndarray, nodes: np.ndarray) -> np.ndarray:
-        """lift / (1 + lift), where lift is p(node | the document's topics) / p(node)."""
-        lift = np.nan_to_num(np.vecdot(self.model.mixtures(documents)[rows], self._lifts[nodes]), nan=1)
+        """lift / (1 + lift), where lift is p(node | the document's topics) / p(node).
+
+        One mention's worth of the node is first taken out of the document, or it would vouch for itself.
+        """
+        corpus, alpha, lifts = self.model.read(documents), self.model.alpha, self._lifts[nodes]
+        held = (self.model.mixtures(corpus) * (corpus.lengths + alpha.sum())[:, None])[rows]
+        own = held * lifts
+        held = np.maximum(held - OWN_TOKENS * own / own.sum(1, keepdims=True), alpha)
+        lift = np.nan_to_num(np.vecdot(held, lifts) / held.sum(1), nan=1)
         return lift / (1 + lift)

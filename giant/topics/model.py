@@ -56,7 +56,8 @@ class TopicModel:
     def __getstate__(self) -> Json:
         return {field.name: getattr(self, field.name) for field in fields(self)}  # a linker is made anew
 
-    def _read(self, documents: pd.DataFrame) -> Corpus:
+    def read(self, documents: pd.DataFrame) -> Corpus:
+        """Rows of title and text, in the model's words and entities."""
         tokens, mentions = read_tokens(documents), NO_MENTIONS
         if self.spellings:
             found = self._linker.longest(in_plain_words(tokens))
@@ -66,19 +67,16 @@ class TopicModel:
         emitted = len(self.emission) - len(self.words)
         return Corpus.of(len(documents), self.words, find_words(tokens, self.words), emitted, mentions)
 
-    def _fold_in(self, corpus: Corpus) -> np.ndarray:
+    def mixtures(self, corpus: Corpus) -> np.ndarray:
+        """Documents x topics. A row is NaN where the model knows none of its words."""
         mixtures = fold_in(corpus, self.alpha, self.emission, self.kind == "kge-corr")
         return np.where(corpus.lengths[:, None] > 0, mixtures, np.nan)
-
-    def mixtures(self, documents: pd.DataFrame) -> np.ndarray:
-        """Rows of title and text x topics. A row is NaN where the model knows none of its words."""
-        return self._fold_in(self._read(documents))
 
     def apply(self, documents: Documents) -> Iterator[Json]:
         """{id, known_words, topic, name, mixture} for each document, in order; `topic` is its chief one."""
         for batch in read_documents(documents):
-            corpus = self._read(batch)
-            yield from self.lines(batch["id"].tolist(), corpus.lengths, self._fold_in(corpus))
+            corpus = self.read(batch)
+            yield from self.lines(batch["id"].tolist(), corpus.lengths, self.mixtures(corpus))
 
     def lines(self, ids: list[str], lengths: np.ndarray, mixtures: np.ndarray) -> Iterator[Json]:
         for id, known, mixture in zip(ids, lengths.tolist(), mixtures, strict=True):
