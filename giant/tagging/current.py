@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import Future, wait
 from typing import TYPE_CHECKING
 
+from giant.errors import InputError
 from giant.ontology.neighbours import Neighbours
 from giant.ontology.reading import Ontology
 from giant.ontology.view import Json, View
@@ -22,6 +23,8 @@ class CurrentTagger:
 
     def __init__(self, ontology: Ontology, settings: TaggingSettings | None = None) -> None:
         self.ontology, self.settings = ontology, settings or TaggingSettings()
+        if (model := self.settings.model) and not model.is_dir():  # its first use may be hours away
+            raise InputError(f"{model} is no folder. Name one made by `giant train tagger`.")
         self._lock = threading.Lock()
         self._loading: tuple[View, Future[None]] | None = None
         self._ready: Tagger | None = None

@@ -31,8 +31,6 @@ def serve(
 ) -> None:
     """Print the address, and answer until interrupted. `names` are further values of the Host header."""
     ontology, forest = Ontology(folder), Forest(news) if news else None
-    if tagging and tagging.model and not tagging.model.is_dir():  # it is loaded only on first use
-        raise InputError(f"{tagging.model} is no folder. Name one made by `giant train tagger`.")
     allowed = set(map(_checked_name, names))
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]

@@ -8,8 +8,9 @@ from giant.ontology.model import ITEM_KINDS
 from giant.ontology.neighbours import Neighbours
 from giant.ontology.view import Json, View
 from giant.tagging.queries.carriers import find_carriers
-from giant.tagging.queries.matching import ENTITY, Match, Matcher, Reading
+from giant.tagging.queries.matching import ENTITY, Matcher, Reading
 from giant.tagging.queries.rewriting import Substitutions, put_entity
+from giant.tagging.queries.words import Match
 from giant.text.keys import phrase_key
 from giant.text.normalize import normalize
 from giant.text.sensitive import is_adult

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from giant.ontology.documents import top_documents
 from giant.ontology.neighbours import Neighbours
 from giant.ontology.view import Json
-from giant.tagging.queries.matching import Match, Reading
+from giant.tagging.queries.matching import Reading
+from giant.tagging.queries.words import Match
 from giant.text.sensitive import is_adult
 
 MOST_MEMBERS, NEAR = 6, 6

@@ -2,35 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import accumulate
-from typing import NamedTuple
 
 from giant.ontology.build_file import AMONG
 from giant.ontology.identity import name_key
 from giant.ontology.model import ITEM_KINDS
 from giant.ontology.neighbours import Neighbours
-from giant.ontology.word_index import WordIndex, terms_of
+from giant.ontology.word_index import WordIndex
 from giant.tagging.queries.spelling import respell_characters, respell_words
-from giant.text.keys import singular, spell_lengths
+from giant.tagging.queries.words import Match, Query, content_words
+from giant.text.keys import singular
 from giant.text.normalize import is_chinese
 from giant.text.sensitive import is_adult
-from giant.text.stopwords import STOP_WORDS
-from giant.text.words import join_words, split_words
+from giant.text.words import join_words
 
-MOST_WORDS, LONGEST_RUN, SHORTLIST = 24, 4, 16
-OFF_HEAD = 0.7  # "drill" says less of "drill holder" than "holder" does
+LONGEST_RUN, SHORTLIST = 4, 16
 BY_QUERY = 0.85  # a node's queries are looser than its names
-SIMILAR, LEAST_LIKENESS = 0.85, 0.6
+SIMILAR = 0.85
+ALIKE, ALIKE_WITH_HEAD, SHORTENED = 0.6, 0.4, 0.75  # cosines of a wording and the query
 ENTITY, *NEWS = map(ITEM_KINDS.index, ("entity", "event", "topic"))
-_AFTER_HEAD = frozenset("for with without in on by from to near under".split())
-
-
-class Match(NamedTuple):
-    score: float
-    node: int
-    reason: str  # name, query, part or similar
-    places: frozenset[int]  # of the query's words that it accounts for
 
 
 @dataclass(frozen=True)
@@ -41,60 +30,6 @@ class Reading:
     near: list[Match]  # other nodes that are worded like the query, nearest first
     shares: dict[str, float]  # how much of the query each content word is
     whole: bool  # whether one name or logged query accounts for all of it
-
-
-@lru_cache(maxsize=1 << 16)
-def _content(text: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
-    """A wording's words that are no stop words, each with its terms."""
-    words = (word for word in split_words(spell_lengths(text)) if word not in STOP_WORDS)
-    return tuple((word, tuple(terms)) for word in words if (terms := terms_of(word)))
-
-
-class _Query:
-    """A query's words, and how much of it each one is."""
-
-    def __init__(self, text: str, index: WordIndex) -> None:
-        self.text, self.words = text, split_words(spell_lengths(text))[:MOST_WORDS]
-        self.terms = {n: terms_of(word) for n, word in enumerate(self.words) if word not in STOP_WORDS}
-        self.terms = {n: terms for n, terms in self.terms.items() if terms}
-        self.all_terms = {term for terms in self.terms.values() for term in terms}
-        self.weigh = lru_cache(None)(index.weight)
-        self.weights = {n: sum(map(self.weigh, terms)) for n, terms in self.terms.items()}
-        self.total = sum(self.weights.values()) or 1.0
-        self._ends = [0, *accumulate(map(len, self.words))]
-        self._joined = "".join(self.words)
-        tail = next((n for n, word in enumerate(self.words) if n and word in _AFTER_HEAD), len(self.words))
-        self.head = max((n for n in self.terms if n < tail and not self.words[n][0].isdigit()), default=-1)
-
-    def part(self, node: int, places: frozenset[int], trust: float, reason: str) -> Match:
-        places = places.intersection(self.terms)
-        if len(places) == len(self.terms):
-            return Match(trust * 0.95, node, reason, places)
-        share = sum(self.weights[n] for n in places) / self.total
-        return Match(
-            trust * (0.3 + 0.6 * share) * (1 if self.head in places else OFF_HEAD), node, "part", places
-        )
-
-    def echoes(self, word: str) -> bool:
-        """Whether it is a longer or shorter form of a Chinese word of the query: 汽车 and 车."""
-        own = (self.words[n] for n in self.terms)
-        return is_chinese(word) and any(word.endswith(other) or other.endswith(word) for other in own)
-
-    def places_of(self, word: str, terms: tuple[str, ...]) -> set[int] | None:
-        """Where another text's word stands in the query. A short Chinese one must end where a word does."""
-        if not is_chinese(word):
-            if not self.all_terms.issuperset(terms):
-                return None
-            return {n for n, own in self.terms.items() if set(own) <= set(terms)} or None
-        start = self._joined.find(word)
-        end = start + len(word)
-        if (
-            start < 0
-            or (len(word) < 3 and end not in self._ends)
-            or (len(word) < 2 and start not in self._ends)
-        ):
-            return None
-        return {n for n in range(len(self.words)) if self._ends[n] < end and start < self._ends[n + 1]}
 
 
 class Matcher:
@@ -110,12 +45,12 @@ class Matcher:
         exact = [*self._exact(text)]
         if not exact and (meant := respell_words(text, self._index, self._own_words)) != text:
             text, exact = meant, [*self._exact(meant)]
-        query = _Query(text, self._index)
+        query = Query(text, self._index)
         wordings = self._nearest(query)
         if not exact and is_chinese(text):
             meant = respell_characters(text, [wording for _, wording, _ in wordings])
             if meant != text:
-                query, exact = _Query(meant, self._index), [*self._exact(meant)]
+                query, exact = Query(meant, self._index), [*self._exact(meant)]
                 wordings = self._nearest(query)
         whole = [Match(score, node, reason, frozenset(query.terms)) for score, node, reason in exact]
         parts, similar = self._compare(query, wordings)
@@ -137,7 +72,7 @@ class Matcher:
         found = self._build.rows(f"SELECT key, node FROM names WHERE key {AMONG}", keys)
         return [(key, self._renamed[key]) for key in keys if key in self._renamed] + found
 
-    def _runs(self, query: _Query) -> Iterator[Match]:
+    def _runs(self, query: Query) -> Iterator[Match]:
         """Names that stand in the query word for word, however they are spaced."""
         runs = {
             name_key(join_words(query.words[first : last + 1])): frozenset(range(first, last + 1))
@@ -148,31 +83,34 @@ class Matcher:
         for key, node in self._named([key for key in runs if len(key) > 1]):
             yield query.part(node, runs[key], 1, "name")
 
-    def _nearest(self, query: _Query) -> list[tuple[int, str, bool]]:
+    def _nearest(self, query: Query) -> list[tuple[int, str, bool]]:
         return [*map(self._index.wording, self._index.nearest([*query.all_terms], SHORTLIST))]
 
     def _compare(
-        self, query: _Query, wordings: list[tuple[int, str, bool]]
+        self, query: Query, wordings: list[tuple[int, str, bool]]
     ) -> tuple[list[Match], list[Match]]:
         """Wordings whose words the query holds, in any order; and the others, with places if close."""
         parts, similar = [], []
         for node, wording, is_name in wordings:
-            words = _content(wording)
+            words = content_words(wording)
             held = [query.places_of(*word) for word in words]
             places = frozenset(n for some in held for n in some or ())
+            terms = {term for _, some in words for term in some}
             if words and all(held):
-                match = query.part(node, places, *((1, "name") if is_name else (BY_QUERY, "query")))
+                trust, reason = (1.0, "name") if is_name else (BY_QUERY, "query")
+                match = query.part(node, places, trust, reason, lacks=not terms >= query.all_terms)
                 parts += [match] * (is_name or len(words) > 1)
             elif places:
-                terms = {term for _, some in words for term in some}
                 shared, own = (sum(map(query.weigh, some)) for some in (terms & query.all_terms, terms))
-                likeness = shared / (own * query.total) ** 0.5
+                likeness, kind = shared / (own * query.total) ** 0.5, self._graph.kinds[node]
                 close = all(some or query.echoes(word) for (word, _), some in zip(words, held, strict=True))
-                # Nobody types all of an event's name. A concept with more words is another, narrower one.
-                close = close or (self._graph.kinds[node] in NEWS and places >= query.terms.keys())
-                if close or query.head in places or likeness >= LEAST_LIKENESS:
-                    score = SIMILAR * likeness**2
-                    similar.append(Match(score, node, "similar", places if close else frozenset()))
+                # Few type all of an event's or a model's name. A concept with more words is a narrower one.
+                shortened = kind in NEWS or (kind == ENTITY and bool(held[0]) and likeness >= SHORTENED)
+                close = close or (shortened and places >= query.terms.keys())
+                if close or likeness >= (ALIKE_WITH_HEAD if query.head in places else ALIKE):
+                    similar.append(
+                        Match(SIMILAR * likeness**2, node, "similar", places if close else frozenset())
+                    )
         return parts, similar
 
     def _standing(self, matches: list[Match]) -> list[Match]:

@@ -2,8 +2,11 @@
 
 from giant.ontology.overlay import ACCEPTED, PROPOSED
 from giant.ontology.view import View
-from giant.tagging.queries.matching import LONGEST_RUN, Match, Reading
+from giant.tagging.queries.matching import LONGEST_RUN, Reading
+from giant.tagging.queries.words import Match
+from giant.text.normalize import is_chinese
 from giant.text.sensitive import is_adult
+from giant.text.stopwords import STOP_WORDS
 from giant.text.words import join_words
 
 
@@ -28,14 +31,8 @@ class Substitutions:
         return None
 
 
-def put_entity(entity: str, match: Match, reading: Reading) -> str:
-    """The query with an entity in the place of its concept."""
-    if match.reason != "part":
-        return entity
-    first, last = min(match.places), max(match.places)
-    between = [
-        word
-        for n, word in enumerate(reading.words)
-        if first < n < last and n not in match.places and word != "的"
-    ]
-    return join_words([*reading.words[:first], *between, entity, *reading.words[last + 1 :]])
+def put_entity(entity: str, concept: Match, reading: Reading) -> str:
+    """An entity of the concept, and what else the query asks. Words that only describe the concept go."""
+    taken = {n for match in reading.matches if match.places & concept.places for n in match.places}
+    rest = (word for n, word in enumerate(reading.words) if n not in taken and word not in STOP_WORDS)
+    return join_words([entity, *(word for word in rest if len(word) > 1 or not is_chinese(word))])

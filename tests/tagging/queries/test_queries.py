@@ -32,6 +32,9 @@ NODES = [
     entity("星途", "省油的车", clicks=5),
     node("科幻电影"),
     node("韩国电影"),
+    node("好看的电影"),
+    node("喜剧电影"),
+    entity("Trailmate Ridge 2"),
     node("storm ilsa hits port marlow", kind="event"),
 ]
 
@@ -99,7 +102,7 @@ def test_a_name_inside_a_longer_one_is_not_meant_unless_it_is_an_entity(ask):
         ("cordles hammr drill", "cordless hammer drill", "cordless hammer drill"),
         ("red cricular saws", "red circular saws", "circular saw"),
         ("cheap circularsaw", "cheap circular saw", "circular saw"),
-        ("好看的科换电影", "好看的科幻电影", "科幻电影"),
+        ("经典科换电影", "经典科幻电影", "科幻电影"),
     ],
 )
 def test_a_misspelling_that_the_log_never_had_is_put_right(ask, typed, meant, concept):
@@ -123,7 +126,12 @@ def test_titles_with_the_other_words_come_first(ask):
     assert ask("steel workbench")["documents"][0]["title"] == "Folding steel workbench"
 
 
-def test_a_few_words_of_an_event_find_it(ask):
+def test_half_of_a_compound_does_not_account_for_all_of_it(ask):
+    assert {"喜剧电影", "好看的电影"} == set(listed(ask("好看的喜剧电影"), "concepts"))
+
+
+def test_a_few_words_of_an_event_or_a_model_find_it(ask):
+    assert listed(ask("trailmate ridge"), "entities") == ["Trailmate Ridge 2"]
     assert listed(ask("storm ilsa"), "events") == ["storm ilsa hits port marlow"]
 
 
