@@ -23,6 +23,7 @@ from giant.progress import Stages
 from giant.provenance import describe_run, find_inputs
 from giant.stories import read_news
 from giant.tables.remote import fetched
+from giant.tables.spilling import spilled
 from giant.taxonomy.categories import link_categories
 from giant.taxonomy.entities import relate_entities
 from giant.taxonomy.entity_list import check_ids, read_entities
@@ -33,6 +34,8 @@ from giant.taxonomy.roles import mark_roles
 from giant.taxonomy.substitutions import find_substitutions
 from giant.taxonomy.title_concepts import add_title_concepts, drop_stand_ins
 from giant.text.analyzers import load_analyzer
+
+SPILLED_SHARE = 0.05  # of memory_gb; a larger table of evidence waits on disk until it is stored
 
 
 def read_known(inputs: Inputs, config: Config) -> tuple[Taxonomy | None, pd.DataFrame | None]:
@@ -59,6 +62,7 @@ def draft_concepts(
     workers: Workers,
 ) -> tuple[Draft, ClickLog]:
     """The concepts and their parents; and the log, with the phrases of `documents` standing in as queries."""
+    most_bytes = SPILLED_SHARE * config.log.memory_gb * 1e9
     with stage("grouping"):
         grouping = group_queries(log, config.grouping)
     with stage("mining"):
@@ -66,8 +70,11 @@ def draft_concepts(
 
         analyzer = load_analyzer(config.analysis, cache, workers)
         mined = mine_groups(groups_of(log, grouping), analyzer, config.phrases, workers=workers)
+        mined = spilled(mined, most_bytes)
     with stage("merging"):
         draft = merge_phrases(log, grouping, mined, config.taxonomy)
+        draft = replace(draft, documents=spilled(draft.documents, most_bytes))
+        del grouping, mined
         draft = find_substitutions(draft, log, config.taxonomy)
     if len(documents):
         with stage("mining titles"):
@@ -130,8 +137,9 @@ def build_ontology(
                 draft = grow_taxonomy(draft, seed, config, store)
         with stage("linking"):
             draft = link_nodes(draft, log, entities, news, config)
-        with stage("storing"):
             summary = {"log": log.report, "groups": len(draft.groups), "seconds": stage.seconds}
+            del log  # and all that was made of it, to leave room for storing
+        with stage("storing"):
             record, blocked = describe_run(inputs, config) | summary, BlockList(config.privacy.block).blocks
             summary |= store.publish(draft, record, config.store, force, blocked)
         if config.exports:

@@ -1,6 +1,8 @@
 """Progress of long steps, on stderr: bars on a terminal, plain log lines elsewhere."""
 
+import ctypes
 import logging
+import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -51,3 +53,12 @@ class Stages:
         start = time.perf_counter()
         yield
         self.seconds[name] = round(self.seconds.get(name, 0) + time.perf_counter() - start, 2)
+        release_memory()
+
+
+def release_memory() -> None:
+    """Hand freed memory back. Arrow, NumPy and Python each keep their own, which the others cannot use."""
+    if arrow := sys.modules.get("pyarrow"):
+        arrow.default_memory_pool().release_unused()
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

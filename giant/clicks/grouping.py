@@ -11,8 +11,6 @@ from giant.clicks.joining import join_texts
 from giant.clicks.log import ClickLog
 from giant.clicks.searches import Searches
 
-_BATCH = 500_000
-
 
 def group_queries(log: ClickLog, settings: GroupingSettings) -> Grouping:
     """Put each query in one group. The most clicked group is number 0, and its best-spelt query leads."""
@@ -38,10 +36,7 @@ def group_queries(log: ClickLog, settings: GroupingSettings) -> Grouping:
 def _own_documents(own: sparse.csr_array, searches: Searches, leaders: np.ndarray) -> pd.DataFrame:
     """Most clicked first. Among equals, the titles with most of the query's words: the miner reads few."""
     edges = own.tocoo()
-    batches = np.array_split(np.arange(edges.nnz), edges.nnz // _BATCH + 1)
-    shared = np.concatenate(
-        [searches.words_in_title(leaders[edges.row[at]], edges.col[at]) for at in batches]
-    )
+    shared = searches.words_in_title(leaders[edges.row], edges.col)
     order = np.lexsort((edges.col, -shared, -edges.data, edges.row))
     group, clicks = edges.row[order].astype(np.int64), edges.data[order]
     weight = clicks / own.sum(axis=1)[group]

@@ -13,6 +13,7 @@ from giant.clicks.graph import values_at, visits
 from giant.clicks.grouping_settings import GroupingSettings
 from giant.clicks.respelling import find_slips, respell
 from giant.clicks.searches import Searches
+from giant.cluster.local import each
 from giant.text.keys import phrase_key
 from giant.text.sameness import Meaning, meaning_of, same_head, same_words
 from giant.text.stopwords import FUNCTION_WORDS
@@ -34,16 +35,21 @@ class Joined:
 
 def join_texts(searches: Searches, settings: GroupingSettings) -> Joined:
     slips = find_slips(searches)
-    meanings = [meaning_of(text) for text in respell(searches, slips)]
+    respelt = respell(searches, slips)
     order = np.lexsort((-searches.clicks.sum(axis=1), _count_flaws(searches, slips)))
+    # Only texts of the same letters are compared, and most have no such twin.
+    letters = pd.Series(each(lambda text: meaning_of(text).letters, respelt), dtype=object).take(order)
+    letters = letters[letters.duplicated(keep=False)]
+    meanings = {text: meaning_of(respelt[text]) for text in letters.index.tolist()}
     matches = defaultdict(list)
-    for text, better in _confirm(_propose(meanings, order), meanings, searches, settings).tolist():
+    for text, better in _confirm(_propose(meanings, letters), meanings, searches, settings).tolist():
         matches[text].append(better)
 
     leaders = list(range(len(order)))
     by_key: dict[str, int] = {}
+    keys = list(each(lambda text: phrase_key(text) or text, searches.texts))
     for text in order.tolist():
-        key = phrase_key(searches.texts[text]) or searches.texts[text]
+        key = keys[text]
         if key not in by_key:
             by_key[key] = next((other for other in matches.get(text, ()) if leaders[other] == other), text)
         leaders[text] = by_key[key]
@@ -72,12 +78,11 @@ def _count_flaws(searches: Searches, slips: dict[int, str]) -> np.ndarray:
     return np.bincount(tokens.texts[flawed], minlength=len(searches.texts))
 
 
-def _propose(meanings: list[Meaning], order: np.ndarray) -> np.ndarray:
-    """Pairs of a text and a better one with the same words. Only texts of the same letters are compared."""
-    letters = pd.Series([meanings[text].letters for text in order.tolist()], order, dtype=object)
+def _propose(meanings: dict[int, Meaning], letters: pd.Series) -> np.ndarray:
+    """Pairs of a text and a better one with the same words. `letters` has the better texts first."""
     blocks: dict[str, list[int]] = defaultdict(list)
     pairs = []
-    for text, key in letters[letters.duplicated(keep=False)].items():
+    for text, key in letters.items():
         betters = blocks[key][:_MOST_COMPARED]
         pairs += [(text, better) for better in betters if same_words(meanings[text], meanings[better])]
         blocks[key].append(text)
@@ -85,7 +90,7 @@ def _propose(meanings: list[Meaning], order: np.ndarray) -> np.ndarray:
 
 
 def _confirm(
-    pairs: np.ndarray, meanings: list[Meaning], searches: Searches, settings: GroupingSettings
+    pairs: np.ndarray, meanings: dict[int, Meaning], searches: Searches, settings: GroupingSettings
 ) -> np.ndarray:
     """The pairs that the clicks bear out."""
     first, second = pairs.T

@@ -10,7 +10,7 @@ from giant.clicks.searches import Searches
 from giant.text.keys import singular
 from giant.text.typos import is_typo
 
-_BATCH = 50_000
+_BATCH = 20_000
 _LETTERS = re.compile("([a-z0-9]+)")
 MOST_CLICKS = 0.5
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from giant.clicks.catalogue import Catalogue, catalogue_of
-from giant.clicks.graph import matrix, steps, values_at
+from giant.clicks.graph import dots_at, matrix, steps, values_at
 from giant.clicks.log import ClickLog
 from giant.text.stopwords import STOP_WORDS
 from giant.text.words import Tokens, tokenize
@@ -69,4 +69,4 @@ class Searches:
 
     def words_in_title(self, texts: np.ndarray, documents: np.ndarray) -> np.ndarray:
         """For each text and document, how many of the text's words the title has."""
-        return (self.typed[texts] * self.catalogue.holds[documents]).sum(axis=1)
+        return dots_at(self.typed, self.catalogue.holds.T.tocsr(), texts, documents)

@@ -8,18 +8,20 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from giant.cluster.streams import ahead
 from giant.errors import GiantError
 from giant.progress import log
 
+T = TypeVar("T")
+_ROWS = 20_000  # of plain Python: enough to pay for a fork
 _job: Callable[[Any], Any]  # set only in a forked worker
 
 
@@ -62,6 +64,13 @@ class Cores:
             ) from None
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def each(function: Callable[..., T], *columns: Sequence[Any]) -> Iterator[T]:
+    """As `map`, on all cores when the columns are long. The function need not pickle."""
+    starts = range(0, len(columns[0]), _ROWS)
+    partitions = ([column[start : start + _ROWS] for column in columns] for start in starts)
+    return chain.from_iterable(Cores().map(lambda _, some: [*map(function, *some)], None, partitions))
 
 
 def _start(job: Callable[[Any], Any]) -> None:

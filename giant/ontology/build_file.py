@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 BUILDS = "builds"
 AMONG = "IN (SELECT value FROM json_each(?))"
+_ROWS = 50_000  # that are Python objects at one time
 _TABLES = """
     CREATE TABLE nodes (
         node INTEGER PRIMARY KEY, id, kind, label, status, source, score, clicks, definition, role, extra,
@@ -67,8 +68,9 @@ def write_build(path: Path, tables: Mapping[str, "pd.DataFrame"], parts: Mapping
         )
         for name, table in tables.items():
             columns = [column for _, column, *_ in file.execute(f"PRAGMA table_info({name})")]
-            rows = zip(*(table[column].tolist() for column in columns), strict=True)
-            file.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * len(columns))})", rows)
+            for start in range(0, len(table), _ROWS):
+                rows = zip(*(table[c].iloc[start : start + _ROWS].tolist() for c in columns), strict=True)
+                file.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * len(columns))})", rows)
         file.executemany("INSERT INTO parts VALUES (?, ?)", ((k, _pack(v)) for k, v in parts.items()))
         for number, index in enumerate(_INDEXES):
             file.execute(f"CREATE INDEX index_{number} ON {index}")

@@ -11,7 +11,9 @@ def _table(*columns: str) -> Any:
 
 
 def stack(table: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
-    """As pd.concat, but an empty table's lack of column types does not spread."""
+    """As pd.concat, but an empty table's lack of column types does not spread, nor a loss of Arrow's."""
+    packed = {c: table[c].dtype for c in more if c in table and isinstance(table[c].dtype, pd.ArrowDtype)}
+    more = more.astype(packed) if packed else more
     return pd.concat([part for part in (table, more) if len(part)] or [table], ignore_index=True)
 
 

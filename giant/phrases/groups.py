@@ -43,19 +43,19 @@ def groups_of(log: ClickLog, grouping: Grouping) -> pd.DataFrame:
     """The texts of a log's groups."""
     size = grouping.queries.group.nunique()
 
-    def texts(members: pd.DataFrame, text: pd.Series, most: int) -> list[list[str]]:
-        members = members.assign(text=text.to_numpy()).drop_duplicates(["group", "text"])
+    def texts(groups: pd.Series, rows: pd.Series, text: pd.Series, most: int) -> list[list[str]]:
+        numbers, distinct = pd.factorize(text)  # so that all its groups share one copy of a title
+        members = pd.DataFrame({"group": groups, "text": numbers[rows]}).drop_duplicates()
         members = members.groupby("group").head(most)
         lists: list[list[str]] = [[] for _ in range(size)]
-        for group, member in zip(members.group.tolist(), members.text.tolist(), strict=True):
+        for group, member in zip(members.group, distinct.to_numpy(object)[members.text], strict=True):
             lists[group].append(member)
         return lists
 
+    queries, documents = grouping.queries, grouping.documents
     return pd.DataFrame(
         {
-            "queries": texts(grouping.queries, log.queries.text.take(grouping.queries["query"]), QUERIES),
-            "titles": texts(
-                grouping.documents, log.documents.title.take(grouping.documents.document), TITLES
-            ),
+            "queries": texts(queries.group, queries["query"], log.queries.text, QUERIES),
+            "titles": texts(documents.group, documents.document, log.documents.title, TITLES),
         }
     )

@@ -27,7 +27,7 @@ from giant.phrases.scoring import loose_form
 from giant.phrases.settings import PhraseSettings
 from giant.phrases.spans import Spans, find_spans
 from giant.phrases.surface import write_phrases
-from giant.progress import gather
+from giant.progress import gather, release_memory
 from giant.text.analysis import Analyzer
 
 BATCH = 400
@@ -148,11 +148,15 @@ def mine_groups(
     """For each row of queries and titles: kind, phrase, score, and the evidence that `WordGraph` reads."""
     model = model or PhraseModel.load(settings.model)
     corpus = analyse(groups, analyzer, Wording(settings.patterns, settings.stop_words))
+    del groups
     context = Context.of(corpus, model.patterns, model.remembered)
+    release_memory()
     order = _by_length(corpus, np.arange(len(corpus)))
     wordless = (corpus.tokens.lengths[corpus.leads] == 0).sum()
     # The slowest go first, so that all workers end together.
     partitions = np.split(order, range(wordless + PARTITION, len(order), PARTITION))[::-1]
     results = workers.map(_mine_all, (model, context), map(corpus.only, partitions))
     mined = pd.concat(gather(results, partitions, "mining"))
+    del corpus, results
+    release_memory()
     return mined.take(np.argsort(np.concatenate(partitions))).reset_index(drop=True)

@@ -47,7 +47,7 @@ def _best_orders(between: np.ndarray) -> np.ndarray:
     """For each matrix of costs between blocks, the shortest tour from block 0."""
     size = between.shape[1]
     if size > FEW_BLOCKS + 1:
-        return np.array([solve_tsp_dynamic_programming(costs)[0] for costs in between.astype(float)])
+        return np.array([solve_tsp_dynamic_programming(costs)[0] for costs in between.astype(object)])
     orders = np.array([(0, *order) for order in permutations(range(1, size))])
     return orders[between[:, orders, np.roll(orders, -1, 1)].sum(2, float).argmin(1)]
 

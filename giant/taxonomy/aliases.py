@@ -8,6 +8,7 @@ from rapidfuzz.distance import OSA
 from giant.clicks.catalogue import Catalogue
 from giant.clicks.respelling import MOST_CLICKS
 from giant.clicks.searches import Searches
+from giant.cluster.local import each
 from giant.text.keys import phrase_key, singular
 from giant.text.normalize import is_chinese
 from giant.text.sameness import meaning_of, same_words
@@ -44,15 +45,24 @@ def find_aliases(names: pd.DataFrame, nodes: Searches) -> pd.DataFrame:
     """
     labels = nodes.texts
     names = names.sort_values("clicks", ascending=False, kind="stable")
-    owners = {phrase_key(label): node for node, label in enumerate(labels)}
-    aliases = {}
-    for node, text in zip(names["node"].tolist(), names["text"].tolist(), strict=True):
-        text = text.rstrip(" .,;:!?。、")
-        if text == labels[node].rstrip(".") or text in aliases:
-            continue
+    owners = dict(zip(each(phrase_key, labels), range(len(labels)), strict=True))
+    pairs = zip(names["node"].tolist(), names["text"].tolist(), strict=True)
+    claims = [
+        (node, name)
+        for node, text in pairs
+        if (name := text.rstrip(" .,;:!?。、")) != labels[node].rstrip(".")
+    ]
+    _ = nodes.seen  # made once, before the workers part
+
+    def judge(claim: tuple[int, str]) -> tuple[str, str] | None:
+        node, text = claim
         origin = alias_origin(text, labels[node], Titles(nodes, node))
-        if origin and owners.setdefault(phrase_key(text), node) == node:
-            aliases[text] = (node, text, origin)
+        return (origin, phrase_key(text)) if origin else None
+
+    aliases = {}
+    for (node, text), verdict in zip(claims, each(judge, claims), strict=True):
+        if verdict and text not in aliases and owners.setdefault(verdict[1], node) == node:
+            aliases[text] = (node, text, verdict[0])
     table = pd.DataFrame(list(aliases.values()), columns=["node", "alias", "origin"]).astype(
         {"node": "int64"}
     )

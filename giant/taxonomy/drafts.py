@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from giant.cluster.local import each
 from giant.ontology.draft import Draft, stack
 from giant.text.keys import phrase_key
 
@@ -99,4 +100,4 @@ def names_of(draft: Draft, rows: np.ndarray) -> pd.DataFrame:
 def nodes_by_key(draft: Draft, rows: np.ndarray) -> dict[str, int]:
     """These nodes by the phrase key of each of their names. A label wins over an alias."""
     names = names_of(draft, rows)[::-1]
-    return dict(zip(map(phrase_key, names["name"].tolist()), names["node"].tolist(), strict=True))
+    return dict(zip(each(phrase_key, names["name"].tolist()), names["node"].tolist(), strict=True))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -56,11 +57,11 @@ class Tail(NamedTuple):
     length: int  # in words; 0 for the end of a Chinese word
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Reading:
-    words: list[str]
-    gaps: list[str]  # what stands before each word
-    tags: list[str]
+    words: Sequence[str]
+    gaps: Sequence[str]  # what stands before each word
+    tags: Sequence[str]
     head: int  # -1 if the phrase has no words
 
     @property
@@ -117,14 +118,17 @@ def read_phrases(labels: Sequence[str], usage: Usage, analyzer: Analyzer | None 
     """Find each phrase's head. Without an analyzer, prepositions and word endings alone decide."""
     tokens = tokenize([normalize(label) for label in labels])
     codes = analyzer.parse(tokens).tags if analyzer and len(tokens.words) else np.zeros_like(tokens.words)
-    words = np.array(tokens.vocabulary, object)[tokens.words].tolist()
-    gaps = np.array(tokens.separators, object)[tokens.gaps].tolist()
-    tags = np.array(TAGS, object)[codes].tolist()
-    parts = [(words[a:b], gaps[a:b], tags[a:b]) for a, b in pairwise(tokens.offsets.tolist())]
+    words = tuple(np.array(tokens.vocabulary, object)[tokens.words])
+    gaps = tuple(np.array(tokens.separators, object)[tokens.gaps])
+    tags = tuple(np.array(TAGS, object)[codes])
+    shared = cache(lambda pattern: pattern)  # few patterns of gaps and of tags serve many phrases
+    parts = ((words[a:b], shared(gaps[a:b]), shared(tags[a:b])) for a, b in pairwise(tokens.offsets.tolist()))
     return [Reading(*part, head=_head(*part, usage.hyphenated)) for part in parts]
 
 
-def _head(words: list[str], gaps: list[str], tags: list[str], compounds: set[tuple[str, str]]) -> int:
+def _head(
+    words: Sequence[str], gaps: Sequence[str], tags: Sequence[str], compounds: set[tuple[str, str]]
+) -> int:
     """The last word before a description. In Chinese the description comes first."""
     if words and not is_chinese(words[-1]):
         for place in range(1, len(words) - 1):
@@ -135,7 +139,7 @@ def _head(words: list[str], gaps: list[str], tags: list[str], compounds: set[tup
     return _before_verbs(len(words) - 1, words, tags)
 
 
-def _opens_description(place: int, words: list[str], gaps: list[str]) -> bool:
+def _opens_description(place: int, words: Sequence[str], gaps: Sequence[str]) -> bool:
     before, word = words[place - 1], words[place]
     if "-" in (gaps[place], gaps[place + 1]):
         return False
@@ -145,7 +149,7 @@ def _opens_description(place: int, words: list[str], gaps: list[str]) -> bool:
     return singular(before) != before if word in ("to", "the", "a") else word in OPENS_DESCRIPTION
 
 
-def _before_verbs(last: int, words: list[str], tags: list[str]) -> int:
+def _before_verbs(last: int, words: Sequence[str], tags: Sequence[str]) -> int:
     """In "films directed by" and "films starring X", the plural before the verb is the head."""
     for place in range(last):
         is_measure = place > 0 and has_digit(words[place - 1]) and singular(words[place]) in UNITS

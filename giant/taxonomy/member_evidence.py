@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from giant.clicks.graph import matrix, values_at
+from giant.clicks.graph import matrix, product_at, values_at
 from giant.clicks.log import ClickLog
 from giant.ontology.draft import Draft
 from giant.taxonomy.brands import MIN_OPENING_SHARE, goes_beyond_brand, is_catalogue
@@ -166,7 +166,7 @@ def _uses(pairs: pd.DataFrame, heads: np.ndarray, mentions: pd.DataFrame, usage:
     subjects = matrix(mentions["entity"][about], stems[after[about]], 1, (size, len(usage.counts) + 1))
     return pd.DataFrame(
         {
-            "head_share": values_at(titles @ usage.title_words, entity, head) / total,
+            "head_share": product_at(titles, usage.title_words, entity, head) / total,
             "coverage": pairs["titles"] / total,
             "is_subject": values_at(subjects, entity, head) > 0,
         }

@@ -30,6 +30,7 @@ def merge_phrases(
     named["number"], texts = pd.factorize(named["text"], sort=True)
     searches = _searches(texts.tolist(), named["number"], own, log)
     leaders = _complete(join_texts(searches, grouping.settings).leaders, searches, named, queries, settings)
+    del searches, texts
     named["leader"] = leaders[named["number"]]
 
     nodes = _nodes(named, settings)
@@ -38,8 +39,9 @@ def merge_phrases(
     groups["reason"] = _reasons(groups, settings)
     names = pd.concat([queries.join(groups["node"], on="group", how="inner"), named.assign(node=node_of)])
     labels = [normalize(label) for label in nodes["label"].tolist()]
+    names = names.loc[names["node"] >= 0, ["node", "text", "clicks"]]
     draft = Draft(
-        aliases=find_aliases(names[names["node"] >= 0], _searches(labels, node_of[node_of >= 0], own, log)),
+        aliases=find_aliases(names, _searches(labels, node_of[node_of >= 0], own, log)),
         groups=groups,
         queries=queries,
         documents=_documents(log, own.groupby("group").head(settings.documents_kept)),

@@ -39,8 +39,9 @@ def clean_cuts(tails: pd.DataFrame, usage: Usage) -> np.ndarray:
     dropped, first = usage.stems_of(tails["dropped"].tolist()), usage.stems_of(tails["first"].tolist())
     counted = np.append(False, usage.is_number[:-1])[: len(usage.stems)] & ~usage.opens_clause
     is_unit = usage.tally(counted) > UNIT_SHARE * np.append(usage.counts, 0)
-    is_bare = tails["dropped"].map(lambda word: word[-1:].isdigit() and not word[0].isalpha())  # not "60w"
-    size = (is_bare & is_unit[first]) | (tails["dropped"].map(has_digit) & tails["first"].map(has_digit))
+    before, after = (tails[column].astype(object) for column in ("dropped", "first"))
+    is_bare = before.map(lambda word: word[-1:].isdigit() and not word[0].isalpha())  # not "60w"
+    size = (is_bare & is_unit[first]) | (before.map(has_digit) & after.map(has_digit))
     parts_term = (size | (usage.bonds(dropped, first) > MAX_BOND)).to_numpy(bool)
     # A word that nearly always follows one other is half of a term: "air | conditioner".
     uses = np.append(usage.counts, 0)[first]

@@ -1,11 +1,13 @@
 """Parents from the words of concepts: "cordless hammer drill" isA "hammer drill" isA "drill"."""
 
 from collections import Counter, defaultdict
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from giant.clicks.log import ClickLog
+from giant.cluster import LOCAL
 from giant.ontology.draft import Draft
 from giant.taxonomy.drafts import add_edges, add_nodes, nodes_by_key
 from giant.taxonomy.heads import Reading, Tail, is_empty, read_phrases
@@ -17,6 +19,7 @@ from giant.text.keys import phrase_key, singular
 from giant.text.normalize import is_chinese
 
 MIN_CHILDREN = 2
+_PARTITION = 20_000
 SEARCHED_SCORE, DERIVED_SCORE = 0.9, 0.8  # of an edge, by whether people search for its parent
 
 
@@ -26,9 +29,10 @@ def derive_parents(draft: Draft, log: ClickLog, analyzer: Analyzer) -> Draft:
     is_concept = mined & (draft.nodes["kind"] == "concept").to_numpy()
     concepts = np.flatnonzero(is_concept)
     usage = usage_of(log)
-    readings = read_phrases(draft.nodes["label"].iloc[concepts].tolist(), usage, analyzer)
     known = nodes_by_key(draft, np.flatnonzero(mined & ~is_concept)) | nodes_by_key(draft, concepts)
-    tails = _tails(concepts, readings, known, log)
+    tails = _tails(
+        concepts, read_phrases(draft.nodes["label"].iloc[concepts].tolist(), usage, analyzer), known, log
+    )
     # Nothing is a kind of an entity or an event, and its name may not be taken a second time.
     tails = tails[np.append(is_concept, True)[tails["parent"]] & (tails["parent"] != tails["node"])]
     if tails.empty:
@@ -49,6 +53,16 @@ def _tails(
         if (trimmed := reading.trimmed(finish_words)) is not reading
         and singular(trimmed.head_word) in sure_kinds
     ]
+    starts = range(0, len(headed) or 1, _PARTITION)
+    partitions = (slice(start, start + _PARTITION) for start in starts)
+    tails = pd.concat(
+        LOCAL.map(lambda _, some: _tails_of(headed[some], kinds, finish_words), None, partitions)
+    )
+    parents = [known.get(key, -1) for key in tails["key"]]
+    return tails.assign(parent=np.array(parents, int)).reset_index(drop=True)
+
+
+def _tails_of(headed: list[tuple[int, Reading]], kinds: set[str], finish_words: set[str]) -> pd.DataFrame:
     rows = [
         (node, *tail, str(node) if not tail.dropped or is_empty(tail.dropped) else singular(tail.dropped))
         for node, reading in headed
@@ -58,10 +72,8 @@ def _tails(
     ]
     # Children with one branch differ from the parent by the same word, and count as one witness.
     tails = pd.DataFrame(rows, columns=["node", *Tail._fields, "branch"], dtype=object)
-    keys = {text: phrase_key(text) for text in tails["text"].unique()}
-    tails["key"] = [keys[text] for text in tails["text"]]
-    tails["parent"] = [known.get(key, -1) for key in tails["key"]]
-    return tails.astype({"node": int, "length": int, "parent": int})
+    tails["key"] = list(map(cache(phrase_key), tails["text"]))
+    return tails.astype(dict.fromkeys(tails, "str") | {"node": int, "length": int})
 
 
 def _sound(tails: pd.DataFrame, draft: Draft, log: ClickLog) -> pd.DataFrame:
@@ -91,10 +103,9 @@ def _supported(tails: pd.DataFrame) -> pd.DataFrame:
 def _attach(draft: Draft, tails: pd.DataFrame, known: dict[str, int]) -> Draft:
     parent_of = _choose(tails, known)
     new = sorted(key for key in parent_of if isinstance(key, str))
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    for key, text in zip(tails["key"], tails["text"], strict=True):
-        spellings[key][text] += 1
-    labels = [min(spellings[key].items(), key=lambda item: (-item[1], item[0]))[0] for key in new]
+    spelt = tails[tails["key"].isin(new)].groupby(["key", "text"], as_index=False).size()
+    commonest = spelt.sort_values(["size", "text"], ascending=[False, True]).drop_duplicates("key")
+    labels = commonest.set_index("key")["text"].loc[new]
     draft, rows = add_nodes(draft, kind="concept", label=labels, source="derived", score=DERIVED_SCORE)
     row_of = known | dict(zip(new, rows.tolist(), strict=True))
     edges = {row_of[c] if isinstance(c, str) else c: key for c, key in parent_of.items() if key}

@@ -4,16 +4,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from giant.clicks.graph import matrix, values_at
+from giant.clicks.graph import dots_at, matrix, row_blocks
 from giant.clicks.searches import Searches
+from giant.cluster import LOCAL
 from giant.learning.arrays import places
+from giant.taxonomy.rewording_cases import MIN_COVER, MIN_SUPPORT, Cases
 from giant.taxonomy.terms import Terms
 
-MIN_SUPPORT = 2
 _MIN_MISSED = 0.6
-_MIN_COVER = 0.35
 _MIN_REACH = 0.01
 _MOST_QUERIES = 30  # of one term; more would add work and no knowledge
+_CASES = 200_000  # measured at one time
 _MOST_TITLES = 100  # of one replacement, likewise
 
 
@@ -28,44 +29,40 @@ def find_rewordings(searches: Searches, terms: Terms) -> tuple[pd.DataFrame, pd.
     reach: the share of the replacement's titles that the term's queries led to.
     likeness: the cosine between the titles clicked for the term and all titles with the replacement.
     """
-    seen = searches.shares @ terms.titles
     repeats = searches.clicks.sum(axis=1) / np.maximum(np.diff(searches.clicks.indptr), 1)
     weights = 1 + np.log2(np.clip(repeats, 1, 16)) / 2
-    uses = _uses_of_missed_terms(terms, seen, weights)
-    covers = (_averaging(uses, terms.queries.shape[::-1]) @ seen).tocoo()
-    often = covers.data >= _MIN_COVER
-    pairs = pd.DataFrame({"term": covers.row[often], "replacement": covers.col[often]}, dtype=np.int64)
+    uses = _uses_of_missed_terms(searches, terms, weights)
+    pairs = _covering(_averaging(uses, terms.queries.shape[::-1]), searches.shares, terms)
     by_term = uses.groupby("term")[["missed", "first_kept", "last_kept"]].mean()
     pairs = pairs.join(by_term, on="term")
     pairs = pairs[_keeps_what_titles_keep(pairs, terms)]
 
-    cases = pairs.reset_index(names="pair").merge(uses[["term", "query"]], on="term")
-    term, replacement, query = (cases[name].to_numpy() for name in ("term", "replacement", "query"))
-    cases["share"] = values_at(seen, query, replacement)
-    for word in (terms.first[replacement], terms.last[replacement]):
-        is_new = (word != terms.first[term]) & (word != terms.last[term])
-        cases["share"] *= ~is_new | (values_at(terms.queries, query, word) == 0)
-    cases["gain"] = np.maximum(cases["share"] - _explained(cases, terms, seen), 0)
-    cases["support"] = weights[query] * (cases["share"] > 0)
-    cases["reach"] = cases["share"] * np.diff(searches.shares.indptr)[query] / terms.written[replacement]
-    measures = cases.groupby("pair").agg({"share": "mean", "gain": "mean", "support": "sum", "reach": "sum"})
-    pairs = pairs.join(measures.rename(columns={"share": "cover"}))
-    pairs = pairs[(pairs["support"] >= MIN_SUPPORT) & (pairs["cover"] >= _MIN_COVER)]
+    # A replacement's pairs are measured together, so that its titles are read once.
+    sizes = pairs["term"].map(uses["term"].value_counts()).groupby(pairs["replacement"]).sum()
+    blocks = [block for _, block in pairs.groupby(pairs["replacement"].map(sizes.cumsum() // _CASES))]
+    measured = list(LOCAL.map(Cases.measure, Cases(searches, terms, uses, weights), blocks or [pairs]))
+    pairs, cases = (pd.concat(tables) for tables in zip(*measured, strict=True))
+    pairs, cases = pairs.sort_index(), cases.sort_values("pair", kind="stable", ignore_index=True)
     # Common words have the most titles to read, and no chance.
-    hopeful = pairs[(pairs["gain"] >= _MIN_COVER) & (pairs["reach"] >= _MIN_REACH)]
+    hopeful = pairs[(pairs["gain"] >= MIN_COVER) & (pairs["reach"] >= _MIN_REACH)]
     likeness = pd.Series(_likeness(hopeful, uses, searches, terms), hopeful.index)
     pairs = pairs.assign(likeness=likeness.reindex(pairs.index, fill_value=0.0))
-    return pairs, cases.loc[cases["share"] > 0, ["pair", "query", "share"]]
+    return pairs, cases
 
 
-def _uses_of_missed_terms(terms: Terms, seen: sparse.csr_array, weights: np.ndarray) -> pd.DataFrame:
+def _uses_of_missed_terms(searches: Searches, terms: Terms, weights: np.ndarray) -> pd.DataFrame:
     """term, query, and how much of the term that query's titles keep, for terms that they mostly lack."""
     typed = terms.queries.tocoo()
-    uses = pd.DataFrame({"term": typed.col, "query": typed.row}, dtype=np.int64)
-    uses["first_kept"] = values_at(seen, typed.row, terms.first[typed.col])
-    uses["last_kept"] = values_at(seen, typed.row, terms.last[typed.col])
+    first, last = (
+        dots_at(searches.shares, searches.catalogue.holds, typed.row, word[typed.col])
+        for word in (terms.first, terms.last)
+    )
+    # A rough sieve, which leaves few rows for the table.
+    often_missed = np.bincount(typed.col, 1 - np.minimum(first, last) - _MIN_MISSED) > -1e-6
+    at = np.flatnonzero(often_missed[typed.col])
+    uses = pd.DataFrame({"term": typed.col[at], "query": typed.row[at]}, dtype=np.int64)
+    uses = uses.assign(first_kept=first[at], last_kept=last[at], weight=weights[typed.row[at]])
     uses["missed"] = 1 - np.minimum(uses["first_kept"], uses["last_kept"])
-    uses["weight"] = weights[typed.row]
     by_term = uses.groupby("term")
     missed = by_term["missed"].transform("mean") >= _MIN_MISSED
     uses = uses[missed & (by_term["weight"].transform("sum") >= MIN_SUPPORT)]
@@ -78,6 +75,17 @@ def _averaging(uses: pd.DataFrame, shape: tuple[int, int]) -> sparse.csr_array:
     return matrix(uses["term"], uses["query"], shares, shape)
 
 
+def _covering(averaging: sparse.csr_array, shares: sparse.csr_array, terms: Terms) -> pd.DataFrame:
+    """term, replacement: the terms that enough of a missed term's titles have."""
+    found = []
+    for block in row_blocks(averaging, shares.sign() @ np.diff(terms.titles.indptr)):
+        queries = np.unique(averaging[block].indices)
+        covers = (averaging[block][:, queries] @ (shares[queries] @ terms.titles)).tocoo()
+        often = covers.data >= MIN_COVER
+        found.append(np.column_stack([block.start + covers.row[often], covers.col[often]]))
+    return pd.DataFrame(np.concatenate(found), columns=["term", "replacement"], dtype=np.int64)
+
+
 def _keeps_what_titles_keep(pairs: pd.DataFrame, terms: Terms) -> np.ndarray:
     """The titles for "swamp cooler" say "cooler", so its replacement is another pair that ends so."""
     term, replacement = pairs["term"].to_numpy(), pairs["replacement"].to_numpy()
@@ -87,26 +95,11 @@ def _keeps_what_titles_keep(pairs: pd.DataFrame, terms: Terms) -> np.ndarray:
     return kept.to_numpy() & ~crossed & (term != replacement)
 
 
-def _explained(cases: pd.DataFrame, terms: Terms, seen: sparse.csr_array) -> np.ndarray:
-    """For each case, how often one of the query's other words brings the replacement without the term."""
-    words = terms.queries[:, : len(terms.words)]
-    typed = words[cases["query"].to_numpy()].tocoo()
-    term = cases["term"].to_numpy()[typed.row]
-    other = (typed.col != terms.first[term]) & (typed.col != terms.last[term])
-    case, word = typed.row[other], typed.col[other]
-    wanted, replacement = np.unique(cases["replacement"], return_inverse=True)
-    in_all = values_at(words.T.tocsr() @ seen[:, wanted], word, replacement[case])
-    with_term = pd.Series(cases["share"].to_numpy()[case]).groupby([cases["pair"].to_numpy()[case], word])
-    others = words.sum(axis=0)[word] - with_term.transform("size")
-    explained = np.zeros(len(cases))
-    np.maximum.at(explained, case, ((in_all - with_term.transform("sum")) / (others + 1)).to_numpy())
-    return explained
-
-
 def _likeness(pairs: pd.DataFrame, uses: pd.DataFrame, searches: Searches, terms: Terms) -> np.ndarray:
     """High for "mask" and "respirator"; low for "mask" and "pack", which titles of all kinds have."""
     wanted, replacement = np.unique(pairs["replacement"], return_inverse=True)
-    clicked = _averaging(uses[uses["term"].isin(pairs["term"])], terms.queries.shape[::-1]) @ searches.seen
+    averaging = _averaging(uses[uses["term"].isin(pairs["term"])], terms.queries.shape[::-1])
+    clicked = averaging @ searches.shares @ searches.catalogue.holds
     titles = terms.titles[:, wanted].T.tocsr().tocoo()
     stride = np.ceil(terms.written[wanted] / _MOST_TITLES)
     read = places(titles.row) % stride[titles.row] == 0

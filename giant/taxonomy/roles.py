@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from giant.clicks.graph import values_at
+from giant.clicks.graph import product_at, values_at
 from giant.clicks.log import ClickLog
+from giant.learning.arrays import places
 from giant.ontology.draft import Draft
 from giant.taxonomy.brands import brand_stems
 from giant.taxonomy.heads import Reading, is_empty, read_phrases
@@ -42,19 +43,19 @@ def mark_roles(draft: Draft, log: ClickLog, analyzer: Analyzer) -> Draft:
 
 
 def _words(readings: list[Reading]) -> pd.DataFrame:
+    lengths = np.array([len(reading.words) for reading in readings], int)
+    concept = np.repeat(np.arange(len(readings)), lengths)
+    words = pd.Series([word for reading in readings for word in reading.words], dtype=object)
+    heads = pd.factorize(np.array([singular(reading.head_word) for reading in readings], object))[0]
+    modifies = places(concept) < np.array([reading.head for reading in readings], int)[concept]
     # In lower-case English the analyzer cannot tell a name from a rare noun.
-    rows = [
-        (
-            concept,
-            word,
-            singular(r.head_word),
-            place < r.head,
-            place < r.head and tag == "PROPN" and is_chinese(word),
-        )
-        for concept, r in enumerate(readings)
-        for place, (word, tag) in enumerate(zip(r.words, r.tags, strict=True))
+    is_name = [
+        tag == "PROPN" and is_chinese(word)
+        for r in readings
+        for word, tag in zip(r.words, r.tags, strict=True)
     ]
-    return pd.DataFrame(rows, columns=["concept", "word", "head", "modifies", "is_name"])
+    columns = {"concept": concept, "word": words, "head": heads[concept], "modifies": modifies}
+    return pd.DataFrame(columns).assign(is_name=modifies & np.array(is_name, bool))
 
 
 def _is_plain_kind(reading: Reading, kinds: set[str]) -> bool:
@@ -72,11 +73,7 @@ def _attributes(words: pd.DataFrame, usage: Usage) -> np.ndarray:
     """
     pairs = words.assign(following=np.roll(words["stem"], -1))[words["modifies"]]
     left, right = (pairs[column].to_numpy() % (len(usage.counts) + 1) for column in ("stem", "following"))
-    used = np.unique(left)
-    titles = usage.title_words
-    both = values_at(
-        (titles[:, used].T @ titles).tocsr().sorted_indices(), np.searchsorted(used, left), right
-    )
+    both = product_at(usage.title_words.T.tocsr(), usage.title_words, left, right)
     together = values_at(usage.neighbours(usage.in_title), left, right)
     pairs["attachment"] = together / np.where(both > 0, both, np.nan)
     usual = pairs.drop_duplicates(["stem", "head"]).groupby("stem")["attachment"].agg(["count", "median"])

@@ -72,7 +72,7 @@ def same_head(a: Meaning, b: Meaning) -> bool:
     return a.spelling == b.spelling or a.head.endswith(b.head) or b.head.endswith(a.head)
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def meaning_of(text: str) -> Meaning:
     """Read a normalised text."""
     words = _standard_words(spell_lengths(text))
