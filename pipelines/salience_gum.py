@@ -31,7 +31,8 @@ def read_gum(data: Path, splits: tuple[str, ...]) -> Gum:
         np.array([word.lower() for text in documents["tokens"] for word in text], object)
     )
     tokens = Tokens(vocabulary.tolist(), words, [" "], np.zeros_like(words), offsets)
-    mentions, names, in_title, salient = [], [], [], []
+    names: list[str] = []
+    mentions, in_title, salient = [], [], []
     for text, document in enumerate(documents.to_dict("records")):
         title = set(read([document["title"]]).vocabulary)
         for entity in document["entities"]:

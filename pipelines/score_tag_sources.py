@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from giant.cli.output import print_scores
+from giant.progress import log
 from giant.tagging.documents import read_tagged
 from giant.tagging.model import Model, load_model
 from giant.tagging.scoring import score_tags
@@ -55,6 +56,7 @@ def main() -> None:
         model = given if options.model else fit_model(sets, given.salience, sources, share=0.4)
         scores = {name: score(name, tagged, model, sources) for name, tagged in dev.items()}
         rows[f"without {left_out}"] = {**scores, "mean": round(float(np.mean([*scores.values()])), 3)}
+        log.warning("Without %s: %s", left_out, scores)
     print_scores(rows)
 
 

@@ -49,7 +49,7 @@ def bm25(names: Names, titles: list[str]) -> np.ndarray:
 def score_titles(tagged: TaggedSet, split: str) -> dict[str, Scores]:
     """How often the node of a query that clicked the title is first, or among five. All nodes compete."""
     documents, tagger = tagged.split(split), Tagger.load(tagged.vocabulary, settings=EVERY_TAG)
-    found = {
+    found: dict[str, Any] = {
         "GIANT": [[tag["id"] for tag in line["tags"]] for line in tagger.tag(documents)],
         "BM25": tagged.vocabulary.ids[
             np.argsort(-bm25(tagger.linker.names, documents["title"].tolist()))[:, :5]
@@ -83,13 +83,13 @@ def score_news(tagged: TaggedSet, split: str) -> dict[str, Scores]:
         return vocabulary.ids[told["node"].to_numpy()[(ours @ theirs.T).toarray().argmax(axis=1)]]
 
     lines = tagger.tag(documents)
-    found = {
+    found: dict[str, Any] = {
         "GIANT": [next((tag["id"] for tag in line["tags"] if tag["kind"] == "event"), "") for line in lines],
         "title nearest to the title": nearest(documents["title"]),
         "title nearest to the article": nearest(documents["title"] + " " + documents["text"]),
     }
     known = documents["events"].map(len).to_numpy() > 0
-    scores = {}
+    scores: dict[str, Scores] = {}
     for system, ids in found.items():
         event, story = (
             np.array([id in right for id, right in zip(ids, documents[column], strict=True)])

@@ -34,6 +34,7 @@ class TaggedSet:
     vocabulary: Vocabulary
     documents: pd.DataFrame  # id, title, text, tags, split
     judged: np.ndarray | None = None  # the nodes whose absence from a document's tags means "wrong"
+    strays: pd.DataFrame | None = None  # documents about something else, which deserve no tag
 
     @cached_property
     def linker(self) -> NodeLinker:
@@ -86,7 +87,8 @@ def news(data: Path, work: Path, split: str) -> TaggedSet:
     articles = without_test_groups(articles, data) if split == "train" else articles
     stories = articles["story"].drop_duplicates().sample(frac=1, random_state=0)
     few = articles["story"].value_counts()[stories].cumsum() <= NEWS_ARTICLES
-    articles = articles[articles["story"].isin(few.index[few])]
+    chosen = articles["story"].isin(few.index[few])
+    articles, strays = articles[chosen], articles[~chosen]
     held, folder = _lot(articles["title"].map(phrase_key), 3) == 0, work / f"news_{split}"
     if not folder.exists():
         file = folder.with_suffix(".jsonl")
@@ -111,7 +113,7 @@ def news(data: Path, work: Path, split: str) -> TaggedSet:
         split=split,
     )
     documents = documents.assign(tags=documents["events"] + documents["stories"])
-    return TaggedSet(vocabulary, documents, np.isin(vocabulary.kinds, ["event", "topic"]))
+    return TaggedSet(vocabulary, documents, np.isin(vocabulary.kinds, ["event", "topic"]), strays)
 
 
 def wikinews(data: Path, _: Path) -> TaggedSet:
@@ -214,7 +216,9 @@ def round_ups(data: Path, _: Path) -> TaggedSet:
     random, documents = np.random.default_rng(0), []
     for concept, members in table.groupby("concept")["entity"].unique().items():
         for number in range(min(3, len(members) - 1)):
-            named = random.choice(members, min(len(members), random.integers(2, 5)), replace=False).tolist()
+            named = random.choice(
+                members, min(len(members), int(random.integers(2, 5))), replace=False
+            ).tolist()
             told = [*np.repeat(named, random.integers(1, 4, len(named))), random.choice(table["entity"])]
             sentences = [f"{name}，{random.choice(filler)}。" for name in random.permutation(told)]
             title = f"{named[0]}：" * (number % 2) + random.choice(filler)
@@ -226,7 +230,14 @@ def round_ups(data: Path, _: Path) -> TaggedSet:
 def load_set(name: str, data: Path, work: Path, split: str) -> TaggedSet:
     """Only the news has a vocabulary for each split."""
     work.mkdir(parents=True, exist_ok=True)
-    return news(data, work, split) if name == "news" else _SETS[name](data, work)
+    tagged = news(data, work, split) if name == "news" else _SETS[name](data, work)
+    if name in ("en_shop", "products_en", "shop_categories"):
+        return replace(tagged, strays=wikinews(data, work).split("train"))
+    if name in ("products_zh", "departments"):
+        return replace(
+            tagged, strays=_lines(data, "zh_headlines").rename(columns={"sentence": "title"}).assign(text="")
+        )
+    return tagged
 
 
 _SETS: dict[str, Callable[[Path, Path], TaggedSet]] = {

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from giant.tagging.documents import read_tagged
 from giant.tagging.finder import Finder
@@ -22,6 +23,7 @@ from pipelines.tagging_data import SETS, TaggedSet, load_set
 
 DOCUMENTS = {"medline": 4000, "coarse_medline": 600}  # of the others, up to 2,500
 CONTRASTS = 30_000  # of each set
+STRENGTH = 1000  # neighbouring kernels are alike, and unchecked they cancel each other
 
 
 def train_salience(data: Path, sets: dict[str, TaggedSet]) -> np.ndarray:
@@ -32,7 +34,7 @@ def train_salience(data: Path, sets: dict[str, TaggedSet]) -> np.ndarray:
         if name in sets
     ]
     return fit_salience(
-        np.vstack([part[:: 1 + len(part) // CONTRASTS] for part in parts]), np.zeros(FEATURES)
+        np.vstack([part[:: 1 + len(part) // CONTRASTS] for part in parts]), np.zeros(FEATURES), STRENGTH
     )
 
 
@@ -40,8 +42,12 @@ def make_lessons(
     tagged: TaggedSet, salience: np.ndarray, most: int, sources: Sequence[str] = SOURCES
 ) -> list[Lesson]:
     documents = read_tagged([tagged.split("train", most)], tagged.vocabulary)
-    finder = Finder(tagged.linker, sources, salience, None)
-    return list(lessons_of(documents[documents["nodes"].map(len) > 0], finder, tagged.judged))
+    documents = documents[documents["nodes"].map(len) > 0]
+    if tagged.strays is not None:
+        strays = tagged.strays.sample(min(len(tagged.strays), len(documents) // 4), random_state=0)
+        strays = strays.assign(text=strays["text"].mask(np.arange(len(strays)) % 2 == 0, ""))
+        documents = pd.concat([documents, strays[["title", "text"]].assign(nodes=[[]] * len(strays))])
+    return list(lessons_of(documents, Finder(tagged.linker, sources, salience, None), tagged.judged))
 
 
 def fit_model(

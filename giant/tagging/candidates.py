@@ -1,7 +1,8 @@
 """Every source's candidates for a batch of documents, in one table of measures."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -35,7 +36,7 @@ class Candidates:
 def make_sources(wanted: Collection[str], names: Names, memory: Memory | None) -> dict[str, Source]:
     """Those that are wanted, and for which the vocabulary or the memory has anything."""
     vocabulary = names.vocabulary
-    makers = {
+    makers: dict[str, Callable[[], Any]] = {
         "mentions": lambda: mentions.mentioned,
         "salience": lambda: mentions.salient,
         "words": lambda: words.Words(names),

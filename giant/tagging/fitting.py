@@ -39,9 +39,12 @@ def fit_rankers(
     """From nothing, or on from `start`, which may know fewer measures."""
     torch.manual_seed(0)
     everything = [lesson.candidates for lesson in lessons]
-    first = _fit(lessons, everything, start and start[0], FIRST_WIDTHS, epochs // 4, MAX_ROWS)
+    first = _fit(lessons, everything, start[0] if start else None, FIRST_WIDTHS, epochs // 4, MAX_ROWS)
     shortlists = [each.peers.shortlist(each.candidates, first(each.candidates.measures)) for each in lessons]
-    return [first, _fit(lessons, shortlists, start and start[1], SECOND_WIDTHS, epochs, 2 * MAX_ROWS)]
+    return [
+        first,
+        _fit(lessons, shortlists, start[1] if start else None, SECOND_WIDTHS, epochs, 2 * MAX_ROWS),
+    ]
 
 
 def _rows(
@@ -74,7 +77,9 @@ def _fit(
     columns = list(dict.fromkeys([*known, *seen]))
     inputs, answers, weights = _rows(lessons, tables, columns, most)
     sample = inputs[:: 1 + len(inputs) // 50_000]
-    means, scales = (np.float16(v).astype(np.float32) for v in (sample.mean(0), sample.std(0).clip(0.05)))
+    means, scales = (
+        v.astype(np.float16).astype(np.float32) for v in (sample.mean(0), sample.std(0).clip(0.05))
+    )
     layers = [nn.Linear(*sizes) for sizes in pairwise([len(columns), *widths, 1])]
     with torch.no_grad():
         layers[-1].bias.fill_(float(np.log(np.average(answers, weights=weights) + 1e-4)))

@@ -34,7 +34,9 @@ def _arbitrary() -> np.ndarray:
 def word_vectors(words: Sequence[str]) -> np.ndarray:
     """As `known_vectors`, but an unknown word has an arbitrary one, which is close to itself alone."""
     vectors = known_vectors(words)
-    unknown = [row for row in np.flatnonzero(~vectors.any(axis=1)) if words[row] not in FUNCTION_WORDS]
+    unknown = [
+        row for row in np.flatnonzero(~vectors.any(axis=1)).tolist() if words[row] not in FUNCTION_WORDS
+    ]
     vectors[unknown] = _arbitrary()[[zlib.crc32(words[row].encode()) % _STRANGERS for row in unknown]]
     return vectors
 

@@ -120,4 +120,5 @@ def _ridge(vectors: sparse.csr_matrix, targets: sparse.csr_matrix) -> sparse.csr
         large = np.flatnonzero(np.abs(weights) > LEAST_WEIGHT)
         row, column = np.divmod(large, max(len(columns), 1))
         found.append((weights[large], order[row], columns[column]))
-    return matrix_of(*map(np.concatenate, zip(*found, strict=True)), (len(order), targets.shape[1]))
+    values, rows, columns = map(np.concatenate, zip(*found, strict=True))
+    return matrix_of(values, rows, columns, (len(order), targets.shape[1]))

@@ -89,8 +89,10 @@ def _memory(folder: object, arrays: Arrays, about: dict[str, Any], names: Names)
         log.info("%s: %d of its tags are no longer in the ontology, and will not be given.", folder, lost)
     terms = names.terms.get_indexer(pd.Index(about["terms"], object))
     targets, width = np.append(nodes, np.where(terms < 0, -1, size + terms)), size + len(names.terms)
-    signs = np.zeros((*arrays["signs"].shape[:2], size + 1), np.int32)  # the last is for lost nodes
-    np.add.at(signs, (slice(None), slice(None), nodes), arrays["signs"])
+    counts = arrays["signs"].reshape(-1, len(nodes))
+    signs = np.array([np.bincount(nodes + 1, row, size + 1)[1:] for row in counts], np.int32)
     biases = np.bincount(targets + 1, arrays["biases"], width + 1)[1:].astype(np.float32)
     tags, weights = rekeyed(tags, nodes, size).sign(), rekeyed(weights, targets, width)
-    return Memory(arrays["keys"], arrays["rarity"], documents, tags, weights, biases, signs[:, :, :size])
+    return Memory(
+        arrays["keys"], arrays["rarity"], documents, tags, weights, biases, signs.reshape(-1, 2, size)
+    )

@@ -49,7 +49,7 @@ def describe_entities(tokens: Tokens, mentions: pd.DataFrame, vectors: np.ndarra
     text, node = split_codes(codes)
     size, start = len(codes), mentions["start"].to_numpy()
     counts, meanings = np.bincount(entity, minlength=size), word_vectors(tokens.vocabulary)
-    content = meanings.any(axis=1)[tokens.words]
+    content = np.count_nonzero(meanings, axis=1)[tokens.words] > 0
     words = matrix_of(content, tokens.texts, tokens.words, (len(tokens.lengths), len(meanings)))
     pooled = np.zeros((size, 2, len(_MEANS)))
     bounds = np.searchsorted(text, np.arange(len(tokens.lengths) + 1))

@@ -18,7 +18,7 @@ from giant.tagging.memory import Examples, gather_examples, learn_memory, signs_
 from giant.tagging.model import Model
 from giant.tagging.salience import contrasts, fit_salience
 
-FOLDS, FAR_FOLDS = 4, 2
+FOLDS = 4
 SUBJECTS = 12
 MOST_HELD_OUT = 500
 RANKER_DOCUMENTS = 10_000
@@ -66,18 +66,17 @@ def subjects(tags: sparse.csr_matrix) -> np.ndarray:
 def folds(examples: Examples) -> list[tuple[np.ndarray, np.ndarray]]:
     """The rows to remember, and the rows to tag with that memory: the ranker must see it on strangers.
 
-    The first folds leave whole subjects out, and so teach when to go by the words instead.
+    The first folds remember a few subjects and tag the others. They teach when to go by the words instead.
     """
     size, random = examples.tags.shape[0], np.random.default_rng(0)
-    order = random.permutation(size)
-    by_subject = order[np.argsort(subjects(examples.tags)[order], kind="stable")]
-    far = np.array_split(by_subject, FOLDS)[:: FOLDS // FAR_FOLDS] if size >= 20 * SUBJECTS else []
-    near = np.array_split(order, FOLDS)[: -(-RANKER_DOCUMENTS * FOLDS // size)]
-    most = [RANKER_DOCUMENTS // FOLDS] * len(far) + [RANKER_DOCUMENTS] * len(near)
-    return [
-        (np.setdiff1d(order, part), random.permutation(part)[:n])
-        for part, n in zip([*far, *near], most, strict=True)
-    ]
+    order, found = random.permutation(size), []
+    if size >= 20 * SUBJECTS:
+        by_subject = order[np.argsort(subjects(examples.tags)[order], kind="stable")]
+        count = min(size, RANKER_DOCUMENTS) // (2 * FOLDS)
+        found = [(part, order[~np.isin(order, part)]) for part in np.array_split(by_subject, FOLDS)]
+        found = [(part, random.choice(others, count, replace=False)) for part, others in found]
+    parts = np.array_split(order, FOLDS)[: -(-RANKER_DOCUMENTS * FOLDS // size)]
+    return found + [(np.setdiff1d(order, part), part[:RANKER_DOCUMENTS]) for part in parts]
 
 
 def learn_tagger(
@@ -92,7 +91,8 @@ def learn_tagger(
     tagged = documents[documents["nodes"].map(len) > 0]
     if tagged.empty:
         return Model(salience, start.rankers), start, tagged
-    examples, lessons = read_examples(tagged, linker), []
+    examples = read_examples(tagged, linker)
+    lessons: list[Lesson] = []
     splits = folds(examples)
     known, strange = splits[-1]
     held, strange = np.split(strange, [min(len(strange) // 3, MOST_HELD_OUT)])

@@ -104,8 +104,10 @@ def _of_taxonomy(taxonomy: Taxonomy) -> Vocabulary:
     nodes = taxonomy.nodes
     gone = nodes["deprecated"].to_numpy(bool) | _are_adult(nodes["label"])
     ids = nodes["id"].to_numpy(object)
-    pairs = [pd.Index(ids, object).get_indexer(taxonomy.parents[side]) for side in ("id", "parent")]
-    children, parents = Hierarchy.of(*pairs, len(ids)).lift((pairs[0], pairs[1]), gone)
+    children, parents = (
+        pd.Index(ids, object).get_indexer(taxonomy.parents[side]) for side in ("id", "parent")
+    )
+    children, parents = Hierarchy.of(children, parents, len(ids)).lift((children, parents), gone)
     edges = pd.DataFrame({"id": ids[children], "type": "isA", "target": ids[parents], "score": 1.0})
     aliases = nodes[["id", "aliases"]].explode("aliases").dropna().rename(columns={"aliases": "text"})
     return _assemble(nodes[~gone].assign(kind="category", clicks=0), edges, {}, aliases=aliases)

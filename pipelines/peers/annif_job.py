@@ -87,4 +87,7 @@ def tag(folder: Path, documents: str) -> None:
 
 job, home, *files = sys.argv[1:]
 os.environ["NLTK_DATA"] = str(Path(home).resolve() / "nltk")
-{"train": train, "tag": tag}[job](Path(home).resolve(), *files)
+if job == "train":
+    train(Path(home).resolve(), *files)
+else:
+    tag(Path(home).resolve(), *files)
