@@ -1,6 +1,6 @@
 # make ontology [LOG=clicks.csv] [TAXONOMY=file] [ENTITIES=file] [CONFIG=file] [OUT=folder]
 # make test
-# make bench DATA=folder
+# make bench DATA=folder [ONLY="build mine"] [SPACY_PYTHON=python]
 
 LOG ?= $(if $(CONFIG),,$(EXAMPLE))
 OUT ?= $(if $(filter $(EXAMPLE),$(LOG)),ontology-example,ontology)
@@ -24,8 +24,15 @@ define new_environment
 	echo "Install one (uv python install 3.12, pyenv install 3.12, or python.org), or name it: make PYTHON=/path/to/python"; \
 	exit 2; }
 "$(PYTHON)" -m venv $(@D)
-$(@D)/bin/python $(INSTALL) -c constraints.txt $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX)) torch
 endef
+install_torch = $(@D)/bin/python $(INSTALL) -c constraints.txt $(if $(TORCH_INDEX),--index-url $(TORCH_INDEX)) torch
+
+# The environment of each benchmark's peer. SPACY_PYTHON names one that has spaCy's models already.
+PEER_build := .venv-peers/installed
+PEER_mine := $(if $(SPACY_PYTHON),,.venv-peers/spacy-models)
+PEER_tagging := .venv-peers-tagging/installed
+PEER_topics := .venv-peers-topics/installed
+PEER_embeddings := .venv-peers-embeddings/installed
 
 .PHONY: ontology test bench constraints
 
@@ -46,8 +53,8 @@ test: .venv/installed-for-tests
 	$(BIN)/lint-imports
 	$(BIN)/pytest
 
-bench: .venv/installed .venv-peers/installed
-	$(BIN)/python -m pipelines.bench "$(DATA)" --peers .venv-peers/bin/python
+bench: .venv/installed-for-tests $(foreach part,$(or $(ONLY),build mine tagging topics embeddings),$(PEER_$(part)))
+	$(BIN)/python -m pipelines.bench "$(DATA)" $(if $(ONLY),--only $(ONLY))
 
 constraints:
 	uv pip compile setup.cfg --all-extras --universal --python-version 3.10 --no-annotate --no-header \
@@ -56,6 +63,7 @@ constraints:
 .venv/installed: setup.cfg constraints.txt
 	@echo "Installing GIANT into .venv. The first time, this takes a few minutes."
 	$(new_environment)
+	$(install_torch)
 	$(BIN)/python $(INSTALL) -c constraints.txt -e .
 	@touch $@
 
@@ -65,5 +73,17 @@ constraints:
 
 .venv-peers/installed: pipelines/peers/requirements.txt
 	$(new_environment)
+	$(install_torch)
+	$(@D)/bin/python $(INSTALL) -r $<
+	@touch $@
+
+.venv-peers/spacy-models: .venv-peers/installed
+	$(@D)/bin/python -m spacy download en_core_web_sm
+	$(@D)/bin/python -m spacy download zh_core_web_sm
+	@touch $@
+
+.venv-peers-%/installed: pipelines/peers/%.txt
+	$(new_environment)
+	$(if $(filter embeddings,$*),$(install_torch))
 	$(@D)/bin/python $(INSTALL) -r $<
 	@touch $@

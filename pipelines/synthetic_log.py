@@ -42,6 +42,11 @@ class Document(NamedTuple):
     words: list[str]  # that a searcher may add to it; the first is its brand
 
 
+def real_logs(data: Path) -> list[Path]:
+    """The benchmarks' models: an English shop's log and a Chinese one."""
+    return [data / "logs" / f"{name}.csv.gz" for name in ("en_shop", "zh_concepts")]
+
+
 def _coined(number: int, chinese: bool) -> str:
     parts, word = _HAN if chinese else _SYLLABLES, ""
     number = number * 7919 + len(parts)
