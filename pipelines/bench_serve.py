@@ -2,7 +2,8 @@
 
 python -m pipelines.bench_serve FOLDER
 
-The ontology is made in FOLDER/serve, and used again if it is there.
+The ontology is made in FOLDER/serve, and used again if it is there. The tagger holds all of an ontology
+in memory, so it is timed on a tenth of the nodes, in FOLDER/tag.
 """
 
 import argparse
@@ -24,7 +25,7 @@ from giant.tagging.queries.reader import QueryReader
 from pipelines.bench_store import make
 
 START_SECONDS, VIEW_MILLISECONDS, QUERY_MILLISECONDS = 2, 100, 5
-LOAD_SECONDS = 60
+LOAD_SECONDS = 10
 STARTS = 3
 
 
@@ -111,11 +112,13 @@ class Analyst:
         """What a search box and a feed would ask."""
         with self.view("query"):
             self.call("query", q=queries.pop())
-        with self.view("tag"):
-            text = " ".join(f"It is said that the {label} was sold at last." for label in labels[:20])
-            self.call("tag", {"documents": [{"title": labels[0], "text": text}]})
         with self.view("profile"):
             self.call("profile", {"history": [{"query": label} for label in labels[:20]]})
+
+    def tag(self, labels: list[str]) -> None:
+        text = " ".join(f"It is said that the {label} was sold at last." for label in labels[:20])
+        with self.view("tag, in a tenth of the nodes"):
+            self.call("tag", {"documents": [{"title": labels[0], "text": text}]})
 
 
 def sample_queries(reader: QueryReader, count: int) -> dict[str, list[str]]:
@@ -179,11 +182,24 @@ def _seconds_to_start(folder: Path) -> float:
         return time.perf_counter() - start
 
 
+def time_tagging(store: Path, repeats: int) -> list[dict]:
+    labels = sample_queries(QueryReader(store), 20 * repeats)["known"]
+    with _analyst_at(store) as analyst:
+        for turn in range(repeats):
+            analyst.tag(labels[20 * turn :])
+    [(name, (first, *rest))] = analyst.seconds.items()
+    return [
+        _row(f"serve: {name}, first", first, "s", LOAD_SECONDS),
+        _row(f"serve: {name}, p95", _p95(rest), "ms", VIEW_MILLISECONDS),
+    ]
+
+
 def measure(folder: Path, nodes: int = 500_000, decisions: int = 5000, repeats: int = 60) -> list[dict]:
     """Rows of {measure, value, unit, goal}; lower is better."""
-    store = folder / "serve"
-    if not store.exists():
-        make(store, nodes, decisions)
+    store, small = folder / "serve", folder / "tag"
+    for path, share in ((store, 1), (small, 10)):
+        if not path.exists():
+            make(path, nodes // share, decisions // share)
     start = statistics.median(_seconds_to_start(store) for _ in range(STARTS))
     rows = [_row("serve: start", start, "s", START_SECONDS), *time_queries(store, 10 * repeats)]
     sorts = sample_queries(QueryReader(store), 20 * repeats)
@@ -193,11 +209,9 @@ def measure(folder: Path, nodes: int = 500_000, decisions: int = 5000, repeats: 
             analyst.decide(("accept", "reject", "rename", "merge", "move")[turn % 5])
         for turn in range(repeats):
             analyst.use(sorts["known"][20 * turn :], sorts["reordered and misspelt"])
-    rows.append(_row("serve: the first tag, which loads", analyst.seconds["tag"].pop(0), "s", LOAD_SECONDS))
-    return rows + [
-        _row(f"serve: {name}, p95", _p95(seconds), "ms", VIEW_MILLISECONDS)
-        for name, seconds in analyst.seconds.items()
-    ]
+    for name, seconds in analyst.seconds.items():
+        rows.append(_row(f"serve: {name}, p95", _p95(seconds), "ms", VIEW_MILLISECONDS))
+    return rows + time_tagging(small, repeats)
 
 
 def main() -> None:

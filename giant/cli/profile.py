@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from giant.cli.options import ConfigFile, Json, OntologyDir
+from giant.cli.options import ConfigFile, Json, OntologyDir, TaggerModel
 from giant.cli.output import plain, print_json, print_table
 
 _SHOWN = 20  # users, unless --json is given
@@ -32,9 +32,7 @@ def command(
     top: Annotated[
         int, typer.Option(min=1, max=100, metavar="N", help="The most entries in each list.")
     ] = 10,
-    model: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A model made by `giant train tagger`.")
-    ] = None,
+    model: TaggerModel = None,
     config: ConfigFile = None,
     json: Json = False,
 ) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from giant.cli.options import ConfigFile, OntologyDir
+from giant.cli.options import ConfigFile, OntologyDir, TaggerModel
 
 
 def command(
@@ -23,9 +23,7 @@ def command(
     news: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A forest to show as it grows, not as it was built.")
     ] = None,
-    model: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A model made by `giant train tagger`.")
-    ] = None,
+    model: TaggerModel = None,
     config: ConfigFile = None,
 ) -> None:
     """Review an ontology in the browser, and serve its JSON API: tags, queries, interests and decisions.

@@ -36,5 +36,5 @@ def test_serving_loads_no_heavy_library():
 
 def test_the_benchmark_times_every_view(tmp_path):
     rows = {row["measure"]: row["value"] for row in measure(tmp_path, nodes=5000, decisions=50, repeats=5)}
-    assert all(rows[f"serve: {view}, p95"] > 0 for view in ("queue", "node", "undo", "tag", "profile"))
-    assert rows["query: misspelt, p95"] > 0
+    assert all(rows[f"serve: {view}, p95"] > 0 for view in ("queue", "node", "undo", "query", "profile"))
+    assert min(rows["query: misspelt, p95"], rows["serve: tag, in a tenth of the nodes, p95"]) > 0
