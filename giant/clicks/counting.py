@@ -5,17 +5,18 @@ from datetime import date, timedelta
 import pandas as pd
 
 from giant.clicks.columns import DESCRIPTION
-from giant.clicks.database import Database, fetch, literal, rewrite
+from giant.clicks.database import Database, fetch, literal, rewrite, rewrite_all
 from giant.clicks.privacy import SUSPECT, BlockList, mask_private
 from giant.clicks.settings import LogSettings, PrivacySettings
-from giant.text.normalize import normalize
+from giant.text.normalize import normalize, simplify_all
 
 MAX_QUERY = 500  # characters
 BOT_DOCUMENTS = 50  # nobody reads more results than this for one query
 SESSION_GAP = "INTERVAL 30 MINUTES"
 
-# Printable ASCII with no capital, & or \, between single spaces: `normalize` would change nothing.
-_PLAIN_WORD = r"[!-%''-@\[\]-~]+"
+# Printable ASCII with no capital, & or \, and common Chinese characters, between single spaces.
+# `normalize` would only simplify the characters.
+_PLAIN_WORD = r"[!-%''-@\[\]-~\x{4e00}-\x{9fff}]+"
 
 
 def time_window(db: Database, settings: LogSettings) -> tuple[date, date]:
@@ -34,10 +35,12 @@ def number_queries(db: Database, privacy: PrivacySettings) -> None:
     """Make `spellings`: each query as typed, the number of its normalised text, and any reason to drop it."""
     db.execute(
         f"""CREATE TABLE texts AS
-        SELECT query, CASE WHEN length(query) <= {MAX_QUERY} THEN query END AS text
+        SELECT query, CASE WHEN length(query) <= {MAX_QUERY} THEN query END AS text,
+            regexp_full_match(query, '{_PLAIN_WORD}( {_PLAIN_WORD})*') AS is_plain
         FROM (SELECT DISTINCT query FROM raw WHERE query NOT NULL)"""
     )
-    rewrite(db, "texts", "text", f"NOT regexp_full_match(text, '{_PLAIN_WORD}( {_PLAIN_WORD})*')", normalize)
+    rewrite_all(db, "texts", "text", "is_plain AND strlen(text) > length(text)", simplify_all)
+    rewrite(db, "texts", "text", "NOT is_plain", normalize)
     suspects = fetch(db, f"SELECT DISTINCT text FROM texts WHERE regexp_matches(text, {literal(SUSPECT)})")
     is_private = pd.Series([mask_private(text) != text for text in suspects[0].to_pylist()], dtype=bool)
     db.register("private", suspects.filter(is_private.to_numpy()))
@@ -86,7 +89,7 @@ def number_rows(db: Database, found: set[str], window: tuple[date, date]) -> Non
 def drop_rare_queries(db: Database, privacy: PrivacySettings) -> None:
     """Rows that name nobody are no proof of another person. A file without users has been through this rule
     or cannot be, so its queries stay."""
-    if privacy.min_users > 1:
+    if privacy.min_users > 1 and db.sql("FROM rows WHERE tracked LIMIT 1").fetchall():
         db.execute(
             f"""UPDATE rows SET reason = 'too_few_users' WHERE tracked AND reason IS NULL AND q IN (
                 SELECT q FROM rows WHERE tracked AND reason IS NULL GROUP BY q

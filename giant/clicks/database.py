@@ -4,8 +4,9 @@ import os
 import signal
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import duckdb
@@ -127,8 +128,16 @@ def fetch(db: Database, query: str) -> pa.Table:
 
 def rewrite(db: Database, table: str, column: str, where: str, change: Callable[[str], str | None]) -> int:
     """Pass the distinct values that may need it through Python. Returns how many changed."""
+    return rewrite_all(db, table, column, where, partial(map, change))
+
+
+def rewrite_all(
+    db: Database, table: str, column: str, where: str, change: Callable[[list[str]], Iterable[str | None]]
+) -> int:
+    """As `rewrite`, with all the values in one call."""
     values = fetch(db, f"SELECT DISTINCT {column} FROM {table} WHERE {column} NOT NULL AND ({where})")
-    changed = {old: new for old in values[0].to_pylist() if (new := change(old)) != old}
+    olds = values[0].to_pylist()
+    changed = {old: new for old, new in zip(olds, change(olds), strict=True) if new != old}
     if changed:
         db.register(
             "changed", pa.table({"old": list(changed), "new": pa.array(changed.values(), pa.string())})
