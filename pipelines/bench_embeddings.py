@@ -4,6 +4,7 @@ python -m pipelines.bench_embeddings DATA [--peers PYTHON] [--split dev] [--cap 
 """
 
 import argparse
+import os
 import statistics
 import tempfile
 from collections import defaultdict
@@ -16,7 +17,7 @@ from numba import njit
 
 from giant.cli.output import print_scores
 from giant.embeddings.vector_file import read_vectors
-from pipelines.bench import GIANT, PEERS, run_once
+from pipelines.bench import GIANT, PEERS, Command, run_once
 
 TARGET = 0.22
 SEEDS = 3
@@ -72,6 +73,12 @@ def link_scores(asked: pd.DataFrame, known: pd.DataFrame, nodes: Keyed, relation
     }
 
 
+def _run(command: Command) -> dict[str, float]:
+    before = os.times()
+    seconds, memory = run_once(command)
+    return {"seconds": seconds, "CPU_seconds": sum(os.times()[2:4]) - sum(before[2:4]), "MB": memory}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -86,19 +93,21 @@ def main() -> None:
         nodes, relations = Path(scratch, "nodes.txt"), Path(scratch, "relations.txt")
         for seed in range(SEEDS):
             command = [*GIANT, "embed", train, "-o", nodes, "--relations", relations, "--seed", str(seed)]
-            seconds, memory = run_once(command)
+            cost = _run(command)
             scores = link_scores(asked, known, read_vectors(nodes), read_vectors(relations))
-            rows[f"GIANT, seed {seed}"] = {"seconds": seconds, "MB": memory} | scores
+            rows[f"GIANT, seed {seed}"] = cost | scores
         ours = statistics.median(row["seconds"] for row in rows.values())
         reached = all(row["MRR"] >= TARGET for row in rows.values())
         verdict = f"GIANT {'reaches' if reached else 'misses'} {TARGET} in {ours:.1f} s."
         if options.peers:
-            _, memory = run_once([options.peers, PEERS / "embeddings_job.py", train, scratch, options.cap])
+            cost = _run([options.peers, PEERS / "embeddings_job.py", train, scratch, options.cap])
             for file in sorted(Path(scratch).glob("*.npz"), key=lambda file: -float(file.stem)):
                 saved = np.load(file)
                 vectors = (saved["node_keys"], saved["nodes"]), (saved["relation_keys"], saved["relations"])
                 scores = link_scores(asked, known, *vectors)
-                rows[f"PyKEEN at {file.stem} s"] = {"seconds": float(file.stem), "MB": memory} | scores
+                share = float(file.stem) / cost["seconds"]
+                spent = {name: cost[name] * share for name in ("seconds", "CPU_seconds")}
+                rows[f"PyKEEN at {file.stem} s"] = cost | spent | scores
                 if scores["MRR"] < TARGET:  # back from the end, to its last save that falls short
                     verdict += f" PyKEEN needs over {float(file.stem) / ours:.1f} times as long."
                     break

@@ -9,8 +9,6 @@ in it joins the two entities of a dev or test sentence, and in training a senten
 import argparse
 import gzip
 import json
-import time
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +16,7 @@ import numpy as np
 import pandas as pd
 
 from giant.cli.output import print_scores
+from giant.embeddings.colake.model import Colake
 from giant.embeddings.colake.sentences import Sentence, cut
 from giant.embeddings.colake.training import Course, find_encoder, train_on
 from giant.embeddings.graph import Graph
@@ -25,10 +24,11 @@ from giant.text.encoder import ModelFolder
 
 SPLITS = {"train": 0.4, "dev": 0.15, "test": 0.45}
 ARMS: dict[str, dict[str, Any]] = {
-    "CoLAKE": {},
-    "no graph": {"neighbours": 0},
-    "no graph, relation loss alone": {"neighbours": 0, "masked": 0},
+    "colake": {},
+    "text": {"neighbours": 0, "masked": 0},  # plain fine-tuning, with the relation's loss alone
+    "masked-text": {"neighbours": 0},
 }
+RATE = 3e-4
 _ENDS = ["head", "relation", "tail"]
 
 
@@ -84,43 +84,53 @@ def sentences_of(examples: pd.DataFrame, graph: Graph, encoder: ModelFolder) -> 
     return cut(encoder.tokenizer, texts, mentions)
 
 
-def hits(examples: pd.DataFrame, graph: Graph, split: str, course: Course) -> np.ndarray:
-    """Whether each sentence of the split gets its relation, of the 16. One cut too short is a miss."""
-    encoder, asked = find_encoder(None, graph), examples[examples["split"] == split]
-    model = train_on(
-        graph, sentences_of(examples[examples["split"] == "train"], graph, encoder), encoder, course
-    )
-    sentences = sentences_of(asked, graph, encoder)
-    whole = np.array([len(sentence.mentions) == 2 for sentence in sentences])
+def hits(examples: pd.DataFrame, graph: Graph, model: Colake) -> np.ndarray:
+    """Whether each sentence gets its relation, of the 16. One that is cut too short is a miss."""
+    sentences = sentences_of(examples, graph, model.encoder)
+    right = np.array([len(sentence.mentions) == 2 for sentence in sentences])
     sentences = [sentence for sentence in sentences if len(sentence.mentions) == 2]
     scores = model.relation_scores(graph, sentences, [[node for node, _, _ in s.mentions] for s in sentences])
     choices = np.flatnonzero(np.isin(graph.relations, examples["relation"].unique()))
     guesses = np.array(graph.relations)[choices[scores[:, choices].argmax(1)]]
-    whole[whole] = guesses == asked["relation"].to_numpy()[whole]
-    return whole
+    right[right.copy()] = guesses == examples["relation"].to_numpy()[right]
+    return right
+
+
+def trial(examples: pd.DataFrame, graph: Graph, course: Course) -> dict[str, Any]:
+    encoder, splits = find_encoder(None, graph), dict(list(examples.groupby("split")))
+    model = train_on(graph, sentences_of(splits.pop("train"), graph, encoder), encoder, course)
+    return {split: hits(some, graph, model) for split, some in splits.items()}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--split", default="test", choices=["dev", "test"])
-    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1, 2])
-    parser.add_argument("--steps", type=int, default=400)
+    parser.add_argument("--arms", nargs="+", default=list(ARMS), choices=list(ARMS))
+    parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1])
+    parser.add_argument("--steps", type=int, default=200)
+    parser.add_argument("--keep", type=Path, help="A folder for each run's result, to go on from later.")
     options = parser.parse_args()
     examples, graph = read_fewrel(options.data)
     print(examples["split"].value_counts().to_dict(), f"{len(graph.triples):,} edges")
-    rows, results = {}, {}
-    for arm, changes in ARMS.items():
-        start = time.perf_counter()
-        courses = [replace(Course(options.steps, seed), **changes) for seed in options.seeds]
-        results[arm] = np.array([hits(examples, graph, options.split, course) for course in courses])
-        behind = (results["CoLAKE"].mean(0) - results[arm].mean(0)).astype(float)
-        rows[arm] = {
-            "accuracy": results[arm].mean(),
-            "behind": behind.mean(),
-            "±95%": 1.96 * behind.std() / len(behind) ** 0.5,
-            "seconds_a_run": (time.perf_counter() - start) / len(courses),
-        } | dict(zip((f"seed {seed}" for seed in options.seeds), results[arm].mean(1), strict=True))
+
+    def run(arm: str, seed: int) -> np.ndarray:
+        file = options.keep and options.keep / f"{arm}-{options.steps}-{seed}.npz"
+        if file and file.exists():
+            return np.load(file)[options.split]
+        found = trial(examples, graph, Course(options.steps, seed, rate=RATE, pairing=0, **ARMS[arm]))
+        if file:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            np.savez(file, **found)
+        return found[options.split]
+
+    results = {arm: np.array([run(arm, seed) for seed in options.seeds]) for arm in options.arms}
+    rows = {}
+    for arm, found in results.items():
+        behind = results[options.arms[0]].mean(0) - found.mean(0)  # sentence by sentence
+        rows[arm] = {"accuracy": found.mean(), "behind_the_first": behind.mean()}
+        rows[arm]["±95%"] = 1.96 * behind.std() / len(behind) ** 0.5
+        rows[arm] |= dict(zip((f"seed {seed}" for seed in options.seeds), found.mean(1), strict=True))
     print_scores({arm: {key: round(value, 4) for key, value in row.items()} for arm, row in rows.items()})
 
 

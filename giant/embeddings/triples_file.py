@@ -41,12 +41,10 @@ def read_triples(path: Path) -> pd.DataFrame | None:
     top = [[cell for cell in row if cell] for row in rows[:HEADER_ROWS]]
     if not _WANTED.missing(_WANTED.best(map(_WANTED.match, top))):
         table = read_table(path, _COLUMNS, names=_NAMES)
+    elif _look_like_triples(top):
+        table = _without_header(path, rows, [len(row) > 1 for row in top].index(True))
     else:
-        first = next((row for row in top if len(row) > 1), [])
-        has_paths = any(" > " in cell for row in top for cell in row)
-        if len(first) != 3 or len(TAXONOMY.match(first).places) > 1 or has_paths:
-            return None
-        table = _without_header(path, rows, top.index(first))
+        return None
     if len(short := table.index[(table == "").any(axis=1)]):
         raise InputError(f"{path}, row {short[0]}: a cell is empty. {_NEEDS}")
     if len(table) > 10 and table["relation"].nunique() > len(table) / 2:
@@ -55,6 +53,13 @@ def read_triples(path: Path) -> pd.DataFrame | None:
             "Name the columns in a header: head, relation and tail, or for a taxonomy id, label and parent."
         )
     return table
+
+
+def _look_like_triples(top: list[list[str]]) -> bool:
+    """Most rows have three cells, and neither a taxonomy's header nor its paths."""
+    rows = [row for row in top if len(row) > 1]
+    fitting = sum(len(row) == 3 and ">" not in "".join(row) for row in rows)
+    return 2 * fitting > len(rows) and all(len(TAXONOMY.match(row).places) < 2 for row in rows[:3])
 
 
 def _rows_of_table(path: Path) -> list[list[str]]:
@@ -77,6 +82,9 @@ def _without_header(path: Path, rows: list[list[str]], first: int) -> pd.DataFra
         row = cells.index[(cells.iloc[:, 3:] != "").any(axis=1)][0]
         raise InputError(f"{path}, row {row}: more than three cells. Put quotes around a name with a comma.")
     table = cells.set_axis(_COLUMNS, axis=1)
+    numbers = table.iloc[1:1000].apply(pd.to_numeric, errors="coerce").notna().mean()
+    if numbers["tail"] == 1 and numbers["head"] < 0.5:
+        raise InputError(f"{path}: its third column holds counts or weights, not nodes. {_NEEDS}")
     if table["relation"].duplicated().any() and not table.iloc[1:].isin(table.iloc[0].tolist()).any(
         axis=None
     ):

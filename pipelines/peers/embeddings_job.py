@@ -7,21 +7,21 @@ import sys
 import time
 from pathlib import Path
 
-BATCH, NEGATIVES, RATE, MARGIN, TEMPERATURE = 4096, 8, 0.02, 6.0, 1.0
+BATCH, NEGATIVES, RATE, MARGIN = 4096, 8, 0.02, 5.0  # the best of five settings tried on dev
 
 
 def main(triples: str, folder: str, seconds: str) -> None:
     start = time.perf_counter()
     import numpy as np
     import torch
-    from pykeen.losses import NSSALoss
+    from pykeen.losses import SoftMarginRankingLoss
     from pykeen.models import TransE
     from pykeen.training import SLCWATrainingLoop
     from pykeen.training.callbacks import TrainingCallback
     from pykeen.triples import TriplesFactory
 
     factory = TriplesFactory.from_labeled_triples(np.loadtxt(triples, str, delimiter="\t"))
-    loss = NSSALoss(MARGIN, TEMPERATURE)
+    loss = SoftMarginRankingLoss(MARGIN)
     model = TransE(triples_factory=factory, embedding_dim=64, scoring_fct_norm=1, loss=loss, random_seed=0)
     optimizer = torch.optim.Adam(model.get_grad_params(), RATE, fused=True)
 
@@ -42,7 +42,6 @@ def main(triples: str, folder: str, seconds: str) -> None:
                     relations=model.relation_representations[0]().detach().numpy(),
                 )
             if left <= 0:
-                print(epoch, "epochs")
                 sys.exit()
 
     sampler = {"num_negs_per_pos": NEGATIVES}

@@ -60,6 +60,7 @@ def test_training_masks_the_one_edge_between_two_mentions_and_a_masked_anchors_w
         (between,) = [slot for slot, *ends in built.edges if {built.items[end] for end in ends} == {0, 1}]
         assert masked[between]
         assert asked[between]
+        masked, asked = knowledge.around(Sentence(BOTH.pieces, BOTH.mentions[:1]), random).hidden(0.3, random)
         assert masked[1:3].all() or not asked[7]
         anchors_asked += asked[7]
     assert anchors_asked
@@ -100,7 +101,7 @@ def test_the_graph_teaches_what_the_sentence_cannot(graph_of, encoder):
     sentences = [Sentence([1, 9, 14, 9, 2], [(head, 1, 2), (tail, 3, 4)]) for head, tail in pairs]
 
     def accuracy(neighbours):
-        course = Course(60, neighbours=neighbours, masked=0, rate=1e-2)
+        course = Course(60, neighbours=neighbours, masked=0, rate=1e-2, pairing=0)
         model = train_on(graph, sentences[:40], find_encoder(encoder, graph), course)
         guesses = model.relation_scores(graph, sentences[40:], pairs[40:]).argmax(1)
         return np.mean([graph.relations[guess] == ("dome", "gas")[n % 2] for n, guess in enumerate(guesses)])

@@ -67,6 +67,7 @@ def test_a_list_of_paths_with_commas_is_not_taken_for_triples(tmp_path):
         (ROWS + "a,isA\n", "row 4: a cell is empty"),
         (ROWS + "a,isA,b,c\n", "row 4: more than three"),
         ("head,relation,tail\n", "no edge"),
+        ("tent,gear,12\nstove,gear,3\n", "counts or weights"),
         ("a,b\nb,c\n", "three columns"),
         ("".join(f"{n},thing {n},{n // 2}\n" for n in range(20)), "hardly triples"),
     ],

@@ -11,7 +11,7 @@ from giant.embeddings.colake.sentences import Sentence, own_sentences
 from giant.embeddings.colake.word_graph import ENTITY, RELATION, UNKNOWN, Knowledge
 from giant.embeddings.graph import Graph
 from giant.learning.workers import in_parallel
-from giant.text.encoder import ModelFolder, unit
+from giant.text.encoder import ModelFolder
 from giant.text.normalize import normalize
 
 NEIGHBOURS = 6  # of each node mentioned
@@ -49,31 +49,30 @@ class Colake:
         def encode(nodes: np.ndarray) -> np.ndarray:
             graphs = [knowledge.around(sentences[node], np.random.default_rng(node)) for node in nodes]
             batch = Batch.of(graphs)
-            states = self.network(batch, np.zeros(len(batch.kinds), bool), names).cpu().numpy()
-            parts = zip(batch.starts, graphs, strict=True)
-            return np.stack([states[start : start + each.clique].mean(0) for start, each in parts])
+            states = self.network(batch, np.zeros(len(batch.kinds), bool), names)
+            return self.network.pool(batch, states).cpu().numpy()
 
         order = np.argsort([len(sentence.pieces) for sentence in sentences], kind="stable")
         with self.encoder.using_weights():
             parts = in_parallel(
                 encode, np.array_split(order, 1 + len(order) // (_GRAPHS + 1)), "Encoding nodes"
             )
-        return unit(np.vstack(parts))[order.argsort()]
+        return np.vstack(parts)[order.argsort()]
 
     def relation_scores(
         self, graph: Graph, sentences: Sequence[Sentence], pairs: Sequence[Sequence[int]]
     ) -> np.ndarray:
         """The log odds of each of the graph's relations, from a head to a tail that a sentence mentions."""
         knowledge, names = Knowledge(graph, self.neighbours), self.names(graph)
+        choices = np.arange(len(graph.relations))
 
         @torch.inference_mode()
         def score(rows: np.ndarray) -> np.ndarray:
             random = np.random.default_rng(rows[0])
             batch = Batch.of([knowledge.around(sentences[row], random, pairs[row]) for row in rows])
             masked = batch.items == UNKNOWN
-            slots = self.network.tensor(batch.edges[masked[batch.edges[:, 0]]])
-            states = self.network(batch, masked, names)[slots]
-            return self.network.scores(RELATION, states, np.arange(len(graph.relations)), names).cpu().numpy()
+            slots, states = batch.edges[masked[batch.edges[:, 0]]], self.network(batch, masked, names)
+            return self.network.scores(RELATION, batch, states, slots, choices, names).cpu().numpy()
 
         rows = np.array_split(np.arange(len(sentences)), 1 + len(sentences) // (_GRAPHS + 1))
         return np.vstack(in_parallel(score, rows, "Predicting relations"))

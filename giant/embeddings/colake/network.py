@@ -25,8 +25,8 @@ class Batch:
     items: np.ndarray
     positions: np.ndarray
     spoken: np.ndarray  # whether a slot is a word or an anchor
-    edges: np.ndarray
-    starts: np.ndarray
+    edges: np.ndarray  # rows of slots: relation, head, tail
+    spans: np.ndarray  # rows of slots: anchor, word
     filled: np.ndarray  # graphs by slots
     adjacency: np.ndarray  # graphs by slots by slots
 
@@ -34,16 +34,18 @@ class Batch:
     def of(cls, graphs: Sequence[WordGraph]) -> "Batch":
         sizes = np.array([len(graph.kinds) for graph in graphs])
         starts = np.cumsum(sizes) - sizes
-        edges = [
-            np.array(g.edges, int).reshape(-1, 3) + start for g, start in zip(graphs, starts, strict=True)
-        ]
+
+        def end_to_end(parts: list[list], width: int) -> np.ndarray:
+            shifted = zip(parts, starts, strict=True)
+            return np.concatenate([np.array(rows, int).reshape(-1, width) + start for rows, start in shifted])
+
         return cls(
             np.concatenate([graph.kinds for graph in graphs]),
             np.concatenate([graph.items for graph in graphs]),
             np.concatenate([graph.positions for graph in graphs]),
             np.concatenate([np.arange(len(graph.kinds)) < graph.clique for graph in graphs]),
-            np.concatenate(edges),
-            starts,
+            end_to_end([graph.edges for graph in graphs], 3),
+            end_to_end([graph.spans for graph in graphs], 2),
             np.arange(sizes.max()) < sizes[:, None],
             np.stack([graph.adjacency(sizes.max()) for graph in graphs]),
         )
@@ -79,8 +81,9 @@ class Network(nn.Module):
         self.types.data[WORD] = 0
         self.changes = nn.ParameterList(torch.zeros(1 + rows, width) for rows in (nodes, relations))
         self.changes[1].data[1:].normal_(std=self.words.std().item())  # tells a relation from its inverse
-        self.heads = nn.ModuleList(nn.Linear(inputs * width, width) for inputs in (1, 1, 3))
-        for head in self.heads[:2]:
+        heads = [nn.Linear(inputs * width, width) for inputs in (1, 1, 7)]
+        self.heads = nn.ModuleList(heads)
+        for head in heads[:2]:
             nn.init.eye_(head.weight)
             nn.init.zeros_(head.bias)
         self.to(self.device)
@@ -121,9 +124,33 @@ class Network(nn.Module):
         mixed = functional.scaled_dot_product_attention(query, key, value, sees)
         return mixed.transpose(1, 2).reshape(padded.numel(), -1).index_select(0, filled)
 
+    def pool(self, batch: Batch, states: torch.Tensor) -> torch.Tensor:
+        """A unit vector for each graph: the mean state of its words and anchors."""
+        owners, slots = batch.filled.nonzero()[0], np.flatnonzero(batch.spoken)
+        return functional.normalize(self._means(states, owners[slots], slots, len(batch.filled)))
+
     def scores(
-        self, kind: int, states: torch.Tensor, choices: np.ndarray, names: dict[int, Names]
+        self,
+        kind: int,
+        batch: Batch,
+        states: torch.Tensor,
+        slots: np.ndarray,
+        choices: np.ndarray,
+        names: dict[int, Names],
     ) -> torch.Tensor:
-        """How well each choice fits each masked slot. A relation's state comes with those of its two ends."""
-        guesses = functional.normalize(self.heads[kind](states.flatten(1)))
+        """How well each choice fits each row of `slots`: a masked slot and, for a relation, its two ends."""
+        clues = states[self.tensor(slots)]
+        if kind == RELATION:
+            # Attention alone is slow to learn to fetch an anchor's own words, and its edges.
+            outward, ends = batch.edges[~batch.spoken[batch.edges[:, 2]]], self.tensor(slots[:, 1:])
+            words = self._means(states, batch.spans[:, 0], batch.spans[:, 1], len(states))
+            edges = self._means(states, outward[:, 1].repeat(2), outward[:, ::2].ravel(), len(states))
+            clues = torch.cat([clues, words[ends], edges[ends]], 1)
+        guesses = functional.normalize(self.heads[kind](clues.flatten(1)))
         return SHARPNESS * guesses @ functional.normalize(self.inputs(kind, choices, names)).T
+
+    def _means(self, states: torch.Tensor, owners: np.ndarray, slots: np.ndarray, size: int) -> torch.Tensor:
+        sums = states.new_zeros(size, states.shape[1]).index_add(
+            0, self.tensor(owners), states[self.tensor(slots)]
+        )
+        return sums / self.tensor(np.bincount(owners, minlength=size).clip(1))[:, None]

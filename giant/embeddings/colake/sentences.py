@@ -47,7 +47,7 @@ def cut(tokenizer: Tokenizer, texts: Sequence[str], mentions: Sequence[Sequence[
 def own_sentences(graph: Graph, nodes: np.ndarray, tokenizer: Tokenizer) -> list[Sentence]:
     """Each node's name, which mentions it, and then its definition."""
     names = [graph.names[node][:_CHARACTERS] for node in nodes]
-    definitions = [normalize(text[:_CHARACTERS]) for text in graph.nodes["definition"].to_numpy()[nodes]]
+    definitions = [normalize(text[:_CHARACTERS]) for text in graph.nodes["definition"].iloc[nodes]]
     texts = [f"{name}: {text}" if text else name for name, text in zip(names, definitions, strict=True)]
     encodings = zip(nodes.tolist(), names, tokenizer.encode_batch(texts), strict=True)
     return [
@@ -62,7 +62,8 @@ def linked_sentences(
     """A fair sample of the distinct sentences that mention a node, however long the file is."""
     linker = Linker([*graph.names, *graph.aliases["alias"]])
     owners = np.append(np.arange(len(graph)), graph.aliases["node"].to_numpy(np.int64))
-    random, kept = np.random.default_rng(seed), []
+    random = np.random.default_rng(seed)
+    kept: list[tuple[float, tuple[str, list[Mention]]]] = []
     for rows in read_batches(documents, list(_NAMES), list(_NAMES), 2000, names=_NAMES):
         parts = (part for text in (rows["title"] + "\n" + rows["text"]).tolist() for part in _END.split(text))
         found = _link(list(dict.fromkeys(normalize(part[:_CHARACTERS]) for part in parts)), linker, owners)
@@ -74,7 +75,7 @@ def linked_sentences(
             "subject and in its language, or leave out --documents to train on the graph alone."
         )
     sample = dict(item for _, item in kept)
-    return cut(tokenizer, list(sample), list(sample.values()))
+    return [each for each in cut(tokenizer, list(sample), list(sample.values())) if each.mentions]
 
 
 def _link(texts: list[str], linker: Linker, owners: np.ndarray) -> dict[str, list[Mention]]:

@@ -11,14 +11,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import torch
-from torch.nn import functional
 
 from giant.embeddings.colake.checkpoint import Checkpoint, read_checkpoint, restore_network
+from giant.embeddings.colake.losses import masked_loss, pair_loss
 from giant.embeddings.colake.model import NEIGHBOURS, Colake
-from giant.embeddings.colake.network import Batch, Names, Network
+from giant.embeddings.colake.network import Batch
 from giant.embeddings.colake.sentences import Sentence, linked_sentences, own_sentences
-from giant.embeddings.colake.word_graph import ENTITY, RELATION, WORD, Knowledge
+from giant.embeddings.colake.word_graph import Knowledge
 from giant.embeddings.graph import Graph
+from giant.embeddings.walks import Paths
 from giant.errors import InputError
 from giant.learning.training import fit
 from giant.learning.weights import WEIGHTS
@@ -28,7 +29,7 @@ from giant.text.encoder import ModelFolder, encoders_for
 
 STEPS, PASSES = 400, 10  # by default, training ends at whichever comes first
 SENTENCES = 24  # in a step
-NEGATIVES = 200
+BARE = 0.3  # the share of sentences read with no neighbours, so that the words must suffice for a new node
 TRAINED_NODES = 5000  # the most mentioned; the others enter by their names alone
 _REMEDY = "Give --encoder a folder that holds a BERT, RoBERTa or MPNet model, or use --model transe."
 
@@ -39,7 +40,8 @@ class Course:
     seed: int = 0
     neighbours: int = NEIGHBOURS
     masked: float = 0.15
-    rate: float = 2e-4
+    rate: float = 1e-4
+    pairing: float = 3.0  # without this loss, the masked ones spoil the vectors
 
 
 def find_encoder(name: str | None, graph: Graph) -> ModelFolder:
@@ -93,20 +95,44 @@ def train_on(
     often = [node for node, count in counts.most_common(TRAINED_NODES) if count > 1]
     model = Colake(encoder, graph.nodes["id"].iloc[often].tolist(), graph.relations, course.neighbours)
     knowledge, names = Knowledge(graph, course.neighbours), model.names(graph)
+    paths, nothing = Paths(graph.triples, len(graph)), Knowledge(graph, 0)
     random, needed = np.random.default_rng(course.seed), course.steps * SENTENCES
     order = np.concatenate([random.permutation(len(sentences)) for _ in range(1 + needed // len(sentences))])
     rows, steps = order[:needed].reshape(course.steps, -1), range(course.steps)
 
     def loss(step: int) -> torch.Tensor:
         random = np.random.default_rng([course.seed, step])  # so that a resumed run draws the same
-        graphs = [knowledge.around(sentences[row], random) for row in rows[step]]
+        graphs = [
+            (nothing if random.random() < BARE else knowledge).around(sentences[row], random)
+            for row in rows[step]
+        ]
         masked, asked = np.hstack([each.hidden(course.masked, random) for each in graphs])
-        return _loss(model.network, Batch.of(graphs), masked, asked, names, random)
+        if course.pairing:
+            partners = _partners(paths, [sentences[row] for row in rows[step]], random)
+            graphs += [
+                nothing.around(each, random) for each in own_sentences(graph, partners, encoder.tokenizer)
+            ]
+        batch = Batch.of(graphs)
+        masked, asked = (np.pad(mask, (0, len(batch.kinds) - len(mask))) for mask in (masked, asked))
+        states = model.network(batch, masked, names)
+        total = masked_loss(model.network, batch, states, asked, names, random)
+        return (
+            total + course.pairing * pair_loss(model.network.pool(batch, states)) if course.pairing else total
+        )
 
-    keeper = folder and _keeper(folder, model, course, _digest(graph, sentences, course))
+    keeper = _keeper(folder, model, course, _digest(graph, sentences, course)) if folder else None
     with encoder.using_weights():
         fit(model.network, steps, loss, epochs=1, rate=course.rate, name="Training CoLAKE", keeper=keeper)
     return model
+
+
+def _partners(paths: Paths, sentences: Sequence[Sentence], random: np.random.Generator) -> np.ndarray:
+    """For each sentence, a node one or two steps from one that it mentions; or that one, with no edge."""
+    nodes = np.array([each.mentions[random.integers(len(each.mentions))][0] for each in sentences])
+    linked = paths.degrees[nodes] > 0
+    walks = paths.walk(nodes[linked], 2, random)
+    nodes[linked] = walks[np.arange(len(walks)), random.integers(1, 3, len(walks))]
+    return nodes
 
 
 def _digest(graph: Graph, sentences: Sequence[Sentence], course: Course) -> str:
@@ -122,32 +148,3 @@ def _keeper(folder: Path, model: Colake, course: Course, digest: str) -> Checkpo
             "Repeat the command that began it, or name a new folder."
         )
     return Checkpoint(folder, model.network, about | asdict(course), saved)
-
-
-def _loss(
-    network: Network,
-    batch: Batch,
-    masked: np.ndarray,
-    asked: np.ndarray,
-    names: dict[int, Names],
-    random: np.random.Generator,
-) -> torch.Tensor:
-    """The sum of four mean losses: words, nodes, relations to neighbours and relations between anchors."""
-    states = network(batch, masked, names)
-    words, nodes = (np.flatnonzero(batch.kinds == kind) for kind in (WORD, ENTITY))
-    between = batch.spoken[batch.edges[:, 2]]
-    relations = np.arange(len(names[RELATION].rows))
-    wrong = random.integers(len(names[ENTITY].rows), size=NEGATIVES)
-    tasks = [
-        (WORD, words[asked[words], None], np.unique(batch.items[words])),
-        (ENTITY, nodes[asked[nodes], None], np.union1d(batch.items[nodes], wrong)),
-        (RELATION, batch.edges[between], relations),
-        (RELATION, batch.edges[~between & asked[batch.edges[:, 0]]], relations),
-    ]
-    total = 0 * states[0, 0]
-    for kind, slots, choices in tasks:
-        if len(slots):
-            scores = network.scores(kind, states[network.tensor(slots)], choices, names)
-            right = network.tensor(choices.searchsorted(batch.items[slots[:, 0]]))
-            total = total + functional.cross_entropy(scores, right)
-    return total

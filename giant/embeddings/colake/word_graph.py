@@ -29,7 +29,7 @@ class WordGraph:
     items: list[int]  # a word piece, a node or a relation
     positions: list[int]
     clique: int = 0
-    spans: dict[int, list[int]] = field(default_factory=dict)  # an anchor's slot, and those of its words
+    spans: list[tuple[int, int]] = field(default_factory=list)  # the slots of an anchor and one of its words
     edges: list[tuple[int, int, int]] = field(default_factory=list)  # the slots of relation, head and tail
 
     def add(self, kind: int, item: int, position: int) -> int:
@@ -51,14 +51,16 @@ class WordGraph:
     def hidden(self, share: float, random: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         """The slots to mask, and those of them to predict.
 
-        A relation between two anchors is always masked: it is what the sentence may be stating.
+        A relation between two anchors is always masked, and its ends never: the sentence may be stating it.
         """
         asked = random.random(len(self.kinds)) < share
         asked[[0, self.kinds.count(WORD) - 1]] = False  # the marks around a sentence
-        asked[[relation for relation, _, tail in self.edges if tail < self.clique]] = True
+        for relation, head, tail in self.edges:
+            if tail < self.clique:
+                asked[[relation, head, tail]] = True, False, False
         masked = asked.copy()
-        for anchor, words in self.spans.items():  # its own words would give a masked anchor away
-            masked[words] |= asked[anchor]
+        for anchor, word in self.spans:  # its own words would give a masked anchor away
+            masked[word] |= asked[anchor]
         return masked, asked
 
 
@@ -86,7 +88,7 @@ class Knowledge:
             if node not in slots and len(slots) < ANCHORS:
                 slots[node] = graph.add(ENTITY, node, start)
             if node in slots:
-                graph.spans.setdefault(slots[node], []).extend(range(start, end))
+                graph.spans += [(slots[node], word) for word in range(start, end)]
         graph.clique, anchors = len(graph.kinds), list(slots)
         if asked:
             graph.join(slots[asked[0]], UNKNOWN, slots[asked[1]])
@@ -97,19 +99,19 @@ class Knowledge:
                 ends = (first, second) if relation < self.inverse else (second, first)
                 graph.join(slots[ends[0]], relation % self.inverse, slots[ends[1]])
         for node in anchors if self.neighbours else ():
-            edges = [edge for edge in self._edges_of(node, random).items() if edge[0] not in anchors]
+            edges = list(self._edges_of(node, anchors, random).items())
             for other, relation in edges[: min(self.neighbours, EDGES // len(anchors))]:
                 if other not in slots:
                     slots[other] = graph.add(ENTITY, other, graph.positions[slots[node]] + 2)
                 graph.join(slots[node], relation, slots[other])
         return graph
 
-    def _edges_of(self, node: int, random: np.random.Generator) -> dict[int, int]:
+    def _edges_of(self, node: int, anchors: list[int], random: np.random.Generator) -> dict[int, int]:
         """Neighbours and their relations, which take turns, lest a hub's children crowd out its parent."""
         low, high = self._codes.searchsorted([node << 32, node + 1 << 32])
-        rows = np.arange(low, high)
+        rows = low + np.flatnonzero(((self._codes[low:high, None] & 0xFFFFFFFF) != anchors).all(1))
         if len(rows) > _LOOKED_AT:
-            chances = 1 / np.bincount(self._relations[low:high])[self._relations[low:high]]
+            chances = 1 / np.bincount(self._relations[rows])[self._relations[rows]]
             rows = random.choice(rows, _LOOKED_AT, replace=False, p=chances / chances.sum())
         luck = random.random(len(rows))
         rows = rows[np.argsort(ranks(self._relations[rows], luck) + luck)]

@@ -25,7 +25,7 @@ FOLDS = 5
 ENOUGH = 500  # hidden edges of each type; with so many, no further fold is learned
 FEWEST = 10
 SHRINK = 2.0
-LOWEST_SCORE = 0.05
+LOWEST_SCORE = 0.1
 # What a file of triples may call the two types.
 SPELLINGS = {
     "isA": ("isa", "hypernym", "instancehypernym", "subclassof", "instanceof", "broader", "parent", "属于"),
