@@ -132,7 +132,7 @@ def compare(data: Path, scratch: Path, names: list[str], seeds: int, python: Pat
         {"Model": name}
         | {column: _spread([score(run) for run in some]) for column, score in qualities.items()}
         | {
-            column.title(): f"{np.median([getattr(run, column) for run in some]):.1f}"
+            column.title(): f"{np.median([getattr(run, column) for run in some]):.1f}".replace("nan", "-")
             for column in ("terms", "entities", "sampling", "seconds")
         }
         for name, some in runs.items()

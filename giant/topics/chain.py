@@ -63,11 +63,8 @@ def _padded(values: np.ndarray) -> np.ndarray:
 
 
 def _even_cuts(sizes: np.ndarray, parts: int) -> list[int]:
-    return [
-        0,
-        *np.searchsorted(sizes.cumsum(), np.arange(1, parts) * sizes.sum() / parts).tolist(),
-        len(sizes),
-    ]
+    inner = np.searchsorted(sizes.cumsum(), np.arange(1, parts) * sizes.sum() / parts)
+    return [0, *inner.tolist(), len(sizes)]
 
 
 class Chain:
@@ -91,9 +88,8 @@ class Chain:
         self.alpha, self.emission, self.beta = _padded(alpha), _padded(emission), beta
         self.totals = _padded(emission[: len(corpus.words)]).sum(0, np.float64) + (self.alpha == 0)
         # The corpus alone decides the shards, so that a seed gives one model on any number of cores.
-        shards = (
-            max(n for n in (1, 2, 4, 8) if len(corpus.items) >= (n * n - 1) * SHARD_TOKENS) if beta else 1
-        )
+        tokens = len(corpus.items) if beta else 0
+        shards = max(n for n in (1, 2, 4, 8) if tokens >= (n * n - 1) * SHARD_TOKENS)
         self._document_cuts = _even_cuts(np.diff(corpus.bounds[::2]), shards)
         self._item_cuts = _even_cuts(np.bincount(corpus.items, minlength=corpus.item_count), shards)
         self._threads = ThreadPoolExecutor(shards)
