@@ -19,8 +19,11 @@ from giant.tagging.settings import SOURCES
 
 FIRST_WIDTHS, SECOND_WIDTHS = (64, 32), (96, 32)
 BATCH = 512
+ANCHOR = 150  # the pull towards the starting weights, which a few examples must not undo
+PLENTY = 5000  # rows, at which the pull is halved
 MAX_ROWS = 500_000  # of wrong candidates, for the first ranker
-SOURCE_DROPOUT = 0.03  # so that a source can be switched off without training again
+# How often each source is hidden in training, so that it can be switched off without training again.
+DROPOUT = torch.tensor([0.3 if name in ("inference", "mdl", "centrality") else 0.03 for name in SOURCES])
 
 
 @dataclass(frozen=True)
@@ -94,14 +97,21 @@ def _fit(
     belongs = torch.tensor([[source == name for source in sources] for name in SOURCES], dtype=torch.float32)
     x, y, w, mean, scale = map(torch.from_numpy, (inputs, answers, weights, means, scales))
 
+    began = [parameter.detach().clone() for parameter in network.parameters()] if start else []
+
+    pull = ANCHOR / len(x) / (1 + len(x) / PLENTY)
+
     def loss(rows: torch.Tensor) -> torch.Tensor:
-        dropped = (torch.rand(len(rows), len(SOURCES)) < SOURCE_DROPOUT).float() @ belongs
+        dropped = (torch.rand(len(rows), len(SOURCES)) < DROPOUT).float() @ belongs
         logits = network((x[rows] * (1 - dropped) - mean) / scale)[:, 0]
-        return functional.binary_cross_entropy_with_logits(logits, y[rows], w[rows])
+        moved = sum(
+            (now - then).square().sum() for now, then in zip(network.parameters(), began, strict=False)
+        )
+        return functional.binary_cross_entropy_with_logits(logits, y[rows], w[rows]) + pull * moved
 
     fit(
         network,
-        torch.randperm(len(x)).split(BATCH),
+        torch.randperm(len(x)).split(min(BATCH, 64 + len(x) // 30)),
         loss,
         epochs=epochs,
         rate=3e-3,

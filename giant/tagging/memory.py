@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import linalg, sparse
+from scipy import sparse
 
 from giant.events.terms import unit_rows
 from giant.tagging.batch import Batch
@@ -17,7 +17,7 @@ KIND_WEIGHTS = np.array([1, 1.1, 0.5, 0.8, 0.8], np.float32)
 KIND_DOCUMENTS = np.array([2, 2, 4, 2, 2])  # in which a feature must occur
 MAX_FEATURES = 300_000
 RIDGE = 0.6
-LEAST_WEIGHT = 0.035
+LEAST_WEIGHT = 0.045
 BLOCK = 10_000  # documents in one regression; the blocks' weights are averaged
 KEPT_TERMS = 80  # of a remembered document
 
@@ -66,7 +66,8 @@ class Memory:
     rarity: np.ndarray  # of each feature
     documents: sparse.csr_matrix  # features by documents
     tags: sparse.csr_matrix  # documents by nodes
-    weights: sparse.csr_matrix  # features by nodes, and then by the terms of the tags' labels
+    targets: np.ndarray  # what is predicted: a node, the number of nodes + a term of a tag's label, or -1
+    weights: sparse.csr_matrix  # features by targets
     biases: np.ndarray
     signs: np.ndarray  # for each sign and node: in how many documents it was seen, and in how many rightly
 
@@ -89,18 +90,23 @@ def learn_memory(examples: Examples, names: Names) -> Memory:
     rarity = (KIND_WEIGHTS[kinds[kept]] * (0.5 + np.log(size / holders[kept]))).astype(np.float32)
     vectors = _weighed(examples.counts[:, kept], rarity)
     targets = sparse.hstack([tags, (tags @ names.name_terms[: tags.shape[1]]).sign()], "csr")
-    count = -(-size // BLOCK)
+    learnt, count = np.flatnonzero(targets.getnnz(axis=0) >= 2), -(-size // BLOCK)
+    targets = targets[:, learnt]
     weights = sum(_ridge(vectors[block::count], targets[block::count]) for block in range(count)) / count
     biases = targets.mean(axis=0).A1 - vectors.mean(axis=0).A1 @ weights
     signs = np.array(
         [[sign.getnnz(axis=0), sign.multiply(tags).getnnz(axis=0)] for sign in examples.signs], np.int32
     )
     documents = unit_rows(best(vectors, KEPT_TERMS)).T.tocsr()
-    return Memory(examples.keys[kept], rarity, documents, tags, weights, biases.astype(np.float32), signs)
+    return Memory(
+        examples.keys[kept], rarity, documents, tags, learnt, weights, biases.astype(np.float32), signs
+    )
 
 
 def _ridge(vectors: sparse.csr_matrix, targets: sparse.csr_matrix) -> sparse.csr_matrix:
     """Ridge regression in its dual form: one inverse serves every tag. Small weights are dropped."""
+    from scipy import linalg
+
     size, features = vectors.shape[0], vectors.T.tocsr()
     common = features.getnnz(axis=1) > size / 30  # these are quicker as a dense block
     dense, rare = features[common].toarray(), features[~common]
@@ -112,7 +118,7 @@ def _ridge(vectors: sparse.csr_matrix, targets: sparse.csr_matrix) -> sparse.csr
     factor = linalg.cholesky(kernel.T, overwrite_a=True, check_finite=False)
     inverse = linalg.lapack.spotri(factor, overwrite_c=True)[0].T
     inverse += np.tril(inverse, -1).T
-    learnt, tagged, found = np.flatnonzero(targets.getnnz(axis=0) >= 2), targets.T.tocsr(), []
+    learnt, tagged, found = np.flatnonzero(targets.getnnz(axis=0)), targets.T.tocsr(), []
     order = np.append(np.flatnonzero(common), np.flatnonzero(~common))
     for columns in np.array_split(learnt, 1 + len(learnt) // 64):
         duals = np.ascontiguousarray((tagged[columns] @ inverse).T)

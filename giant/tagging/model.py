@@ -39,12 +39,12 @@ def save_model(model: Model, folder: Path, names: Names | None = None) -> None:
     if (memory := model.memory) and names:
         size = len(names.vocabulary)
         nodes = np.flatnonzero(memory.tags.getnnz(axis=0) + memory.signs.sum(axis=(0, 1)))
-        terms = np.flatnonzero(memory.biases[size:])
-        targets = np.append(nodes, size + terms)
+        terms = memory.targets[memory.targets >= size] - size
+        arrays["targets"] = np.searchsorted(np.append(nodes, size + terms), memory.targets)
         about |= {"nodes": names.vocabulary.ids[nodes].tolist(), "terms": names.terms[terms].tolist()}
-        arrays |= {"keys": memory.keys, "rarity": memory.rarity, "biases": memory.biases[targets]}
+        arrays |= {"keys": memory.keys, "rarity": memory.rarity, "biases": memory.biases}
         arrays["signs"] = np.ascontiguousarray(memory.signs[:, :, nodes])
-        matrices = (memory.documents, memory.tags[:, nodes], memory.weights[:, targets])
+        matrices = (memory.documents, memory.tags[:, nodes], memory.weights)
         for name, matrix in zip(_MATRICES, matrices, strict=True):
             arrays |= {
                 f"{name}.data": matrix.data.astype(np.float32),
@@ -88,11 +88,10 @@ def _memory(folder: object, arrays: Arrays, about: dict[str, Any], names: Names)
     if lost:
         log.info("%s: %d of its tags are no longer in the ontology, and will not be given.", folder, lost)
     terms = names.terms.get_indexer(pd.Index(about["terms"], object))
-    targets, width = np.append(nodes, np.where(terms < 0, -1, size + terms)), size + len(names.terms)
+    targets = np.append(nodes, np.where(terms < 0, -1, size + terms))[arrays["targets"]]
     counts = arrays["signs"].reshape(-1, len(nodes))
     signs = np.array([np.bincount(nodes + 1, row, size + 1)[1:] for row in counts], np.int32)
-    biases = np.bincount(targets + 1, arrays["biases"], width + 1)[1:].astype(np.float32)
-    tags, weights = rekeyed(tags, nodes, size).sign(), rekeyed(weights, targets, width)
+    tags, signs = rekeyed(tags, nodes, size).sign(), signs.reshape(-1, 2, size)
     return Memory(
-        arrays["keys"], arrays["rarity"], documents, tags, weights, biases, signs.reshape(-1, 2, size)
+        arrays["keys"], arrays["rarity"], documents, tags, targets, weights, arrays["biases"], signs
     )

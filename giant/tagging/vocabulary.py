@@ -1,9 +1,7 @@
 """What can be offered as a tag: the live nodes of an ontology or a taxonomy, numbered from 0."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import TypeAlias
 
@@ -16,9 +14,7 @@ from giant.ontology.formats import read_taxonomy
 from giant.ontology.hierarchy import Hierarchy
 from giant.ontology.model import Taxonomy
 from giant.ontology.reading import Ontology
-from giant.tables import read_cells
-from giant.tables.header import name_key
-from giant.tables.opening import open_table
+from giant.tagging.counts import read_counts
 from giant.text.sensitive import is_adult
 
 EDGE_TYPES = ("isA", "involve", "correlate")
@@ -26,8 +22,6 @@ _TITLES = """
     SELECT nodes.id, documents.key, title AS text FROM documents
     JOIN groups USING (grp) JOIN nodes USING (node) ORDER BY documents.rowid
 """
-_COUNTED_ROW = re.compile(r"(?![\d.]+[\t,;])[^\t]+[\t,;][^\t]+[\t,;]\"?\d+(\.\d+)?\"?")
-_COUNT_NAMES = ("count", "weight", "frequency")
 
 
 @dataclass(frozen=True)
@@ -78,8 +72,8 @@ def load_vocabulary(source: Source, language: str | None = None) -> Vocabulary:
     if not isinstance(source, pd.DataFrame):
         if (source := Path(source)).is_dir():
             return _of_ontology(Ontology(source))
-        if source.is_file() and _has_counts(source):
-            return _of_counts(source)
+        if source.is_file() and (counts := read_counts(source)) is not None:
+            return _of_counts(counts)
     return _of_taxonomy(read_taxonomy(source, language))
 
 
@@ -113,23 +107,8 @@ def _of_taxonomy(taxonomy: Taxonomy) -> Vocabulary:
     return _assemble(nodes[~gone].assign(kind="category", clicks=0), edges, {}, aliases=aliases)
 
 
-def _has_counts(path: Path) -> bool:
-    """Whether the rows are a term, a parent and a number, under no header or one that calls it a count."""
-    with open_table(path) as file, file.path.open(encoding="utf-8-sig", errors="replace") as text:
-        first, *rest = [line.strip() for line in islice(text, 20)] if file.format == "csv" else [""]
-    cells = re.split("[\t,;]", first)
-    headed = len(cells) == 3 and name_key(cells[2]) in _COUNT_NAMES
-    return headed or all(_COUNTED_ROW.fullmatch(line) for line in [first, *filter(None, rest)])
-
-
-def _of_counts(path: Path) -> Vocabulary:
-    rows = (
-        pd.DataFrame(read_cells(path), dtype=object).iloc[:, :3].set_axis(["id", "target", "score"], axis=1)
-    )
-    rows = rows[(rows["id"] != "") & ~rows["score"].str.lower().isin(_COUNT_NAMES)]
-    counts = pd.to_numeric(rows["score"], errors="coerce")
-    if len(bad := rows.index[~counts.between(0, 1e15) | (rows["target"] == "")]):
-        raise InputError(f"{path}, row {bad[0] + 1}: a row needs a term, a parent and a count. Correct it.")
+def _of_counts(counts: pd.DataFrame) -> Vocabulary:
+    rows = counts.set_axis(["id", "target", "score"], axis=1).assign(type="isA")
     nodes = pd.DataFrame({"id": pd.concat([rows["target"], rows["id"]]).unique()}, dtype=object)
     nodes = nodes.assign(
         label=[id.replace("_", " ") for id in nodes["id"].tolist()],
@@ -137,9 +116,8 @@ def _of_counts(path: Path) -> Vocabulary:
         definition="",
         clicks=0,
     )
-    edges = rows.assign(score=counts, type="isA")[counts > 0]
     worded = np.array([any(map(str.isalnum, label)) for label in nodes["label"].tolist()], bool)
-    return _assemble(nodes[worded & ~_are_adult(nodes["label"])], edges, {}, counted=True)
+    return _assemble(nodes[worded & ~_are_adult(nodes["label"])], rows, {}, counted=True)
 
 
 def _are_adult(labels: pd.Series) -> np.ndarray:

@@ -26,8 +26,10 @@ _CHINESE = (
     "无码(?:视频|高清|av)|高清无码|[性做]爱姿势|裸聊|裸照|裸体(?:美女|照)|约炮|春药(?![业店房厂])|"
     "援交(?![通警流])|一夜情|情趣(?:用品|内衣)|淫乱|淫荡|乱伦|[巨爆]乳(?!症)"
 )
-_ADULT = re.compile(rf"(?<![a-z])(?:{_ENGLISH})(?![a-z])|{_CHINESE}")
+_IN_ENGLISH = re.compile(rf"(?<![a-z])(?:{_ENGLISH})(?![a-z])")
+_ADULT = re.compile(f"{_IN_ENGLISH.pattern}|{_CHINESE}")
 
 
 def is_adult(text: str) -> bool:
-    return _ADULT.search(normalize(text)) is not None
+    text = normalize(text)
+    return (_IN_ENGLISH if text.isascii() else _ADULT).search(text) is not None

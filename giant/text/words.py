@@ -22,7 +22,7 @@ _CUT = "\x1f"  # normalised text holds no control characters
 
 
 def _mark_cuts(text: str) -> str:
-    if text.isascii():
+    if not is_chinese(text):
         return text
     import rjieba
 

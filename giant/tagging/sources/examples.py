@@ -52,22 +52,24 @@ class Linear:
 
     def __init__(self, memory: Memory, names: Names) -> None:
         self.memory, self.size = memory, len(names.vocabulary)
-        self.learnt = np.flatnonzero(memory.weights.getnnz(axis=0))
-        self.weights, self.biases = memory.weights[:, self.learnt], memory.biases[self.learnt]
+        self.width = self.size + len(names.terms)
+        self.place = np.full(self.width + 1, -1)  # of each node and term among the targets
+        self.place[memory.targets] = np.arange(len(memory.targets))
+        # The commonest features have a weight for most targets, and are quicker as a dense block.
+        self.common = np.diff(memory.weights.indptr) > len(memory.targets) / 20
+        self.dense, self.sparse = memory.weights[self.common].toarray(), memory.weights[~self.common]
         self.labels = names.name_weights[: self.size]
         self.holders = self.labels.T.tocsr()
 
     def __call__(self, batch: Batch) -> Clues:
-        scores = (self.memory.vectors(*batch.features) @ self.weights).toarray() + self.biases
-        row, column = np.nonzero(scores > 0.02)
-        likely = matrix_of(
-            scores[row, column], row, self.learnt[column], (batch.size, len(self.memory.biases))
-        )
+        vectors, targets, place = self.memory.vectors(*batch.features), self.memory.targets, self.place
+        scores = vectors[:, self.common].toarray() @ self.dense + self.memory.biases
+        scores += (vectors[:, ~self.common] @ self.sparse).toarray()
+        row, column = np.divmod(np.flatnonzero((scores > 0.02) & (targets >= 0)), max(len(targets), 1))
+        likely = matrix_of(scores[row, column], row, targets[column], (batch.size, self.width))
         tags, words = likely[:, : self.size], likely[:, self.size :].minimum(1)
         either = best(words, 30).sqrt().maximum(0.5 * batch.terms.sign())
         spelt = best(words, 20) @ self.holders
-        place = np.full(len(self.memory.biases), -1)
-        place[self.learnt] = np.arange(len(self.learnt))
         scores = np.column_stack([scores, np.zeros(batch.size, np.float32)])
 
         def measure(document: np.ndarray, node: np.ndarray) -> Measures:
