@@ -1,5 +1,6 @@
 """The word2vec text format: a line with the count and the width, then a key and its numbers on each line."""
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -33,6 +34,8 @@ def check_replaceable(path: Path) -> None:
     """Refuse to write over anything but earlier vectors, such as the input or an ontology's own files."""
     if path.is_dir() or any(parent.is_file() for parent in path.parents):
         raise InputError(f"{path} is a folder, or lies under a file. Name a file to write.")
+    if not os.access(next(each for each in (path, *path.resolve().parents) if each.exists()), os.W_OK):
+        raise InputError(f"{path} may not be written. Name a file in a folder of your own.")
     if path.suffix == ".gz":
         raise InputError(f"{path}: vectors are written as plain text. Leave out the .gz.")
     if path.is_file():

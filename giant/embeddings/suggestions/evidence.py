@@ -12,11 +12,12 @@ from giant.embeddings.nearest import cosines, nearest_pairs
 from giant.learning.arrays import ranks
 from giant.ontology.hierarchy import Hierarchy, Pairs, distinct, join_pairs, pair_codes, split_codes
 from giant.text.keys import singular
-from giant.text.linker import Linker
-from giant.text.words import tokenize
+from giant.text.linker import Linker, breaks_before
+from giant.text.words import Tokens, tokenize
 
 NEAR = 8  # neighbours of a node by its vector, and as many by its name
 CROWD = 100  # a word or node shared by more says little about any two, and would cost its square
+_PREPOSITIONS = "for with without of in on under to from by".split()
 _BATCH = 20_000
 
 
@@ -40,14 +41,23 @@ def _overlaps(rows: sparse.csr_array) -> sparse.csr_array:
     return sparse.vstack(parts, "csr")
 
 
+def _heads(tokens: Tokens) -> np.ndarray:
+    """Each label's last token before any comma or preposition, or -1: the head, in both languages."""
+    opens = np.isin(tokens.vocabulary, _PREPOSITIONS)[tokens.words] | breaks_before(tokens)
+    stops = np.flatnonzero(opens & (tokens.positions > 0))
+    ends = tokens.offsets[1:].copy()
+    np.minimum.at(ends, tokens.texts[stops], stops)
+    return np.where(tokens.lengths > 0, ends - 1, -1)
+
+
 @dataclass(frozen=True)
 class Wording:
     """What the labels say, whichever edges are hidden."""
 
     alike: sparse.csr_array
     holds: sparse.csr_array  # the share of a label's words that another label makes up
-    ends: sparse.csr_array  # 1 where a label ends with another: the head of a phrase, in both languages
-    last: np.ndarray  # a number for each label's last word
+    ends: sparse.csr_array  # 1 where another label ends at a label's head word
+    heads: np.ndarray  # a number for each label's head word
 
     @classmethod
     def of(cls, names: list[str]) -> "Wording":
@@ -55,13 +65,13 @@ class Wording:
         shape = (size, max(len(tokens.vocabulary), 1))
         words = matrix(tokens.texts, tokens.words, 1, shape).sign()
         found = Linker(names).every(tokens).drop_duplicates(["text", "name"], keep="last")
+        heads = _heads(tokens)
         node, inner, start, end = found[["text", "name", "start", "end"]].to_numpy(np.int64).T
         share = (end - start) / tokens.lengths[node]
         holds = _matrix((node, inner), size, share * (share < 1))
-        ends = _matrix((node, inner), size, (end == tokens.offsets[node + 1]) & (share < 1))
+        ends = _matrix((node, inner), size, (end == heads[node] + 1) & (share < 1))
         stems = np.array([*map(singular, tokens.vocabulary), ""], object)
-        last = np.append(tokens.words, -1)[np.where(tokens.lengths, tokens.offsets[1:] - 1, -1)]
-        return cls(_overlaps(words), holds, ends, pd.factorize(stems[last])[0])
+        return cls(_overlaps(words), holds, ends, pd.factorize(stems[np.append(tokens.words, -1)[heads]])[0])
 
 
 class Evidence:
@@ -106,12 +116,13 @@ class Evidence:
         table["leaf"] = below[target] == 0
         table["own below"] = np.log1p(below[node])
         table["orphan"] = above[node] == 0
-        table["cosine with a parent"] = table["cosine"] * ~table["orphan"]
+        for name in ("cosine", *signs):  # a second parent takes other signs than a first
+            table[f"{name}, with a parent"] = table[name] * ~table["orphan"]
         table["depth"] = np.log1p(above[target])
         table["held"] = values_at(words.holds, target, node)
         table["sibling"] = self._share_parent(pairs)
         # A shared word makes "cordless drill" a drill, but not "drill parts".
-        other = words.last[node] != words.last[target]
+        other = words.heads[node] != words.heads[target]
         table["other head"] = other
         table["head given up"] = other * self._giving_up_heads()[node]
         for name in ("alike", "parent of alike", "holds", "parent of held", "children", "orphan"):
@@ -119,10 +130,12 @@ class Evidence:
         return pairs, table
 
     def _giving_up_heads(self) -> np.ndarray:
-        """For each node, the log share of the others with its last word that have a parent without it."""
-        last, (child, parent) = self.wording.last, self.parents.nonzero()
-        does = np.bincount(child[last[child] != last[parent]], minlength=self.size) > 0
-        return np.log((np.bincount(last, does)[last] - does + does.mean() + 0.01) / np.bincount(last)[last])
+        """For each node, the log share of the others with its head word that have a parent without it."""
+        heads, (child, parent) = self.wording.heads, self.parents.nonzero()
+        does = np.bincount(child[heads[child] != heads[parent]], minlength=self.size) > 0
+        return np.log(
+            (np.bincount(heads, does)[heads] - does + does.mean() + 0.01) / np.bincount(heads)[heads]
+        )
 
     def _mates(self) -> tuple[Pairs, pd.DataFrame]:
         signs = {"near": self.near, "company": self.company, "alike": self.wording.alike}
