@@ -1,26 +1,27 @@
 """The workers of a `dask.distributed` scheduler."""
 
+import asyncio
+import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
 from hashlib import sha256
 from importlib.metadata import version
 from typing import Any
 
 import dask
-from distributed import Client, Future, KilledWorker
+from distributed import Client, Future, KilledWorker, Security, rpc
 
 from giant.cluster.parcels import Parcel, hold, run
 from giant.cluster.streams import ahead
 from giant.errors import GiantError, InputError
 from giant.progress import log
 
-CONNECT_SECONDS = 4
+CONNECT_SECONDS = 3
 WORKER_SECONDS = 60  # how long a cluster may be without any worker
 _POLL_SECONDS = 2
 _SETTINGS = {
-    "distributed.comm.timeouts.connect": f"{CONNECT_SECONDS}s",
     "distributed.admin.large-graph-warning-threshold": "4GB",  # the models are meant to travel
 }
 
@@ -44,8 +45,8 @@ class DaskWorkers:
                 "Every worker that took one partition died. Give the workers more memory, or the log in "
                 "smaller files."
             ) from None
-        except (CancelledError, OSError) as error:
-            if isinstance(error, OSError) and self._client.status == "running":
+        except Exception as error:
+            if self._client.status == "running" and not isinstance(error, CancelledError):
                 raise
             raise GiantError(f"The scheduler at {self._address} was lost. Start it and run again.") from None
 
@@ -70,7 +71,7 @@ class DaskWorkers:
         while True:
             try:
                 return future.result(_POLL_SECONDS)
-            except TimeoutError:
+            except asyncio.TimeoutError:
                 self._threads()
 
     def check_releases(self) -> None:
@@ -87,17 +88,35 @@ def _releases() -> str:
     return f"GIANT {version('giant-ontology')} with DuckDB {version('duckdb')}"
 
 
+async def _is_scheduler(address: str) -> bool:
+    """Dask's own client would wait for ever on a port that accepts the call and then says nothing."""
+    try:
+        async with rpc(address, connection_args=Security().get_connection_args("client")) as server:
+            return (await asyncio.wait_for(server.identity(), CONNECT_SECONDS))["type"] == "Scheduler"
+    except Exception:  # a bad address, a closed port and another kind of server each fail in their own way
+        return False
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """The client logs a traceback when it loses its scheduler."""
+    logger = logging.getLogger("distributed.client")
+    was_disabled, logger.disabled = logger.disabled, True
+    try:
+        yield
+    finally:
+        logger.disabled = was_disabled
+
+
 @contextmanager
 def dask_workers(address: str) -> Iterator[DaskWorkers]:
-    with dask.config.set(_SETTINGS):
-        try:
-            client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError, RuntimeError, AssertionError):
+    with ThreadPoolExecutor(1) as thread:  # a notebook's own thread has an event loop already
+        if not thread.submit(asyncio.run, _is_scheduler(address)).result():
             raise InputError(
                 f"No Dask scheduler answers at {address}. Give the address that `dask scheduler` prints, "
                 "such as tcp://10.0.0.5:8786, or leave --scheduler out to use this machine."
-            ) from None
-        with client:
-            workers = DaskWorkers(client, address)
-            workers.check_releases()
-            yield workers
+            )
+    with dask.config.set(_SETTINGS), _quiet(), Client(address, set_as_default=False) as client:
+        workers = DaskWorkers(client, address)
+        workers.check_releases()
+        yield workers

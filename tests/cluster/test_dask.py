@@ -70,8 +70,9 @@ def logs(tmp_path_factory):
 
 
 def test_an_unreachable_scheduler_is_a_quick_error(giant, examples, tmp_path):
-    with socket.socket() as silent:  # our own port, on which nothing listens
+    with socket.socket() as silent:  # accepts the call, and never answers
         silent.bind(("127.0.0.1", 0))
+        silent.listen()
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"
         log = examples / "shop" / "clicks.csv"
         done = giant("build", log, "--out", tmp_path / "out", "--scheduler", address, code=2)
