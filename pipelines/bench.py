@@ -12,8 +12,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-from pipelines.timing import GIANT, PEERS, Command, run_once  # noqa: F401
-
 # Each part's module and arguments.
 PARTS = {
     "commands": "bench_commands {data}",

@@ -17,7 +17,7 @@ from numba import njit
 
 from giant.cli.output import print_scores
 from giant.embeddings.vector_file import read_vectors
-from pipelines.bench import GIANT, PEERS, Command, run_once
+from pipelines.timing import GIANT, PEERS, Command, run_once
 
 TARGET = 0.22
 SEEDS = 3

@@ -1,5 +1,6 @@
 """giant build"""
 
+import gc
 import shlex
 from pathlib import Path
 from typing import Annotated, Any
@@ -66,6 +67,7 @@ def command(
         scheduler=scheduler,
         **files,
     )
+    gc.freeze()  # or Python spends half a second on collecting torch's objects as it exits
     if json:
         print_json([summary])
     else:

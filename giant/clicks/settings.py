@@ -38,7 +38,8 @@ class LogSettings(Settings):
     memory_gb: float = Field(
         default=2,
         ge=0.25,
-        description="Memory for aggregating rows. Past it, they spill to a temporary folder.",
+        description="Memory for aggregating rows. Past it, they spill to a temporary folder, "
+        "as does evidence past a twentieth of it.",
     )
 
     @model_validator(mode="after")
