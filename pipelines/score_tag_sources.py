@@ -21,6 +21,7 @@ from pipelines.tagging_data import SETS, TaggedSet, load_set
 from pipelines.train_tagger import fit_model
 
 MANY_TAGS = ("medline", "coarse_medline", "wikinews", "round_ups")  # these get F1@5, and the others P@1
+TRAINING_ONLY = ("headlines", "shop_with_categories")
 DOCUMENTS = 1200
 
 
@@ -54,7 +55,11 @@ def main() -> None:
     for left_out in options.only or ["nothing", *studied]:
         sources = [source for source in SOURCES if source not in left_out.split("+")]
         model = given if options.model else fit_model(sets, given.salience, sources, share=0.4)
-        scores = {name: score(name, tagged, model, sources) for name, tagged in dev.items()}
+        scores = {
+            name: score(name, tagged, model, sources)
+            for name, tagged in dev.items()
+            if name not in TRAINING_ONLY
+        }
         rows[f"without {left_out}"] = {**scores, "mean": round(float(np.mean([*scores.values()])), 3)}
         log.warning("Without %s: %s", left_out, scores)
     print_scores(rows)

@@ -5,7 +5,7 @@ A set has train, dev and test documents. The sets that need a built ontology kee
 
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from giant.tagging.vocabulary import Vocabulary, load_vocabulary
 from giant.text.keys import phrase_key
 from giant.text.normalize import normalize
 from pipelines.holdout import training_log, without_test_groups
-from pipelines.news_data import read_news
+from pipelines.news_data import english, read_news
 
 HELD_OUT = 5  # one title in so many is kept out of a build
 NEWS_ARTICLES = 3000
@@ -34,7 +34,9 @@ class TaggedSet:
     vocabulary: Vocabulary
     documents: pd.DataFrame  # id, title, text, tags, split
     judged: np.ndarray | None = None  # the nodes whose absence from a document's tags means "wrong"
-    strays: pd.DataFrame | None = None  # documents about something else, which deserve no tag
+    strays: pd.DataFrame = field(
+        default_factory=pd.DataFrame
+    )  # documents about something else, which deserve no tag
 
     @cached_property
     def linker(self) -> NodeLinker:
@@ -78,23 +80,60 @@ def clicked_titles(data: Path, work: Path, name: str) -> TaggedSet:
     rows = log.assign(key=keys, tags=log["query"].map(normalize).map(owners))[held].dropna(subset="tags")
     titles = rows.groupby("key").agg(title=("title", "first"), tags=("tags", lambda ids: sorted(set(ids))))
     titles = titles.reset_index(names="id").assign(text="", split=lambda table: _split_by(table["id"]))
-    return TaggedSet(vocabulary, titles, np.isin(np.arange(len(vocabulary)), vocabulary.queries["node"]))
+    searched = np.isin(np.arange(len(vocabulary)), vocabulary.queries["node"])
+    return TaggedSet(vocabulary, titles, searched & (vocabulary.kinds != "entity"))
 
 
-def news(data: Path, work: Path, split: str) -> TaggedSet:
-    """Articles that the build never saw, tagged with the nodes that mostly hold their event or story."""
+def shop_with_categories(data: Path, work: Path) -> TaggedSet:
+    """en_shop as if it had a seed taxonomy: its widest concepts stand in for categories.
+
+    Those are right if the clicked concept is below them, and entities are right if the title names them.
+    """
+    shop = clicked_titles(data, work, "en_shop")
+    plain, up = shop.vocabulary, shop.vocabulary.isa.sign()
+    wide = (up.getnnz(axis=0) >= 5) & (plain.kinds == "concept")
+    vocabulary = replace(
+        plain,
+        kinds=np.where(wide, "category", plain.kinds),
+        queries=plain.queries[~wide[plain.queries["node"]]],
+        titles=plain.titles[~wide[plain.titles["node"]]],
+    )
+    named, above = shop.linker.link(shop.documents["title"].tolist()), (up + up @ up).tolil().rows
+    entities = named[plain.kinds[named["node"]] == "entity"].groupby("text")["node"].agg(list)
+    tags = []
+    for row, ids in enumerate(shop.documents["tags"]):
+        nodes = [each for node in plain.find(ids) for each in (node, *above[node]) if wide[each]]
+        tags.append(plain.ids[[*nodes, *entities.get(row, [])]].tolist())
+    return TaggedSet(vocabulary, shop.documents.assign(tags=tags), wide | (plain.kinds == "entity"))
+
+
+def chinese_news(data: Path, work: Path, split: str) -> TaggedSet:
     articles = read_news(data, f"zh_{split}")
     articles = without_test_groups(articles, data) if split == "train" else articles
+    return _news(articles, work / f"news_{split}", "portal", split, NEWS_ARTICLES)
+
+
+def english_news(data: Path, work: Path) -> TaggedSet:
+    """Headlines, in which each event is a story. They serve for training alone."""
+    articles = without_test_groups(english(data, "en_headlines", tuning=True), data)
+    tagged = _news(
+        articles.assign(story=articles["event"]), work / "headlines", "shop", "train", len(articles) // 2
+    )
+    return replace(tagged, strays=pd.concat([tagged.strays[::4], wikinews(data, work).split("train")]))
+
+
+def _news(articles: pd.DataFrame, folder: Path, site: str, split: str, most: int) -> TaggedSet:
+    """Articles that the build never saw, tagged with the nodes that mostly hold their event or story."""
     stories = articles["story"].drop_duplicates().sample(frac=1, random_state=0)
-    few = articles["story"].value_counts()[stories].cumsum() <= NEWS_ARTICLES
+    few = articles["story"].value_counts()[stories].cumsum() <= most
     chosen = articles["story"].isin(few.index[few])
     articles, strays = articles[chosen], articles[~chosen]
-    held, folder = _lot(articles["title"].map(phrase_key), 3) == 0, work / f"news_{split}"
+    held = _lot(articles["title"].map(phrase_key), 3) == 0
     if not folder.exists():
         file = folder.with_suffix(".jsonl")
         seen = articles.loc[~held, ["id", "time", "title", "text"]]
         seen.to_json(file, orient="records", lines=True, date_format="iso")
-        build_ontology(Path(__file__).parents[1] / "examples/portal/clicks.csv", folder, news=file)
+        build_ontology(Path(__file__).parents[1] / "examples" / site / "clicks.csv", folder, news=file)
     vocabulary = load_vocabulary(folder)
     told = vocabulary.titles.merge(articles, left_on="key", right_on="id")
     edges = vocabulary.isa.tocoo()
@@ -113,7 +152,7 @@ def news(data: Path, work: Path, split: str) -> TaggedSet:
         split=split,
     )
     documents = documents.assign(tags=documents["events"] + documents["stories"])
-    return TaggedSet(vocabulary, documents, np.isin(vocabulary.kinds, ["event", "topic"]), strays)
+    return TaggedSet(vocabulary, documents, np.isin(vocabulary.kinds, ["concept", "event", "topic"]), strays)
 
 
 def wikinews(data: Path, _: Path) -> TaggedSet:
@@ -230,10 +269,10 @@ def round_ups(data: Path, _: Path) -> TaggedSet:
 def load_set(name: str, data: Path, work: Path, split: str) -> TaggedSet:
     """Only the news has a vocabulary for each split."""
     work.mkdir(parents=True, exist_ok=True)
-    tagged = news(data, work, split) if name == "news" else _SETS[name](data, work)
-    if name in ("en_shop", "products_en", "shop_categories"):
+    tagged = chinese_news(data, work, split) if name == "news" else _SETS[name](data, work)
+    if name in ("en_shop", "shop_with_categories", "products_en", "shop_categories"):
         return replace(tagged, strays=wikinews(data, work).split("train"))
-    if name in ("products_zh", "departments"):
+    if name in ("zh_concepts", "products_zh", "departments"):
         return replace(
             tagged, strays=_lines(data, "zh_headlines").rename(columns={"sentence": "title"}).assign(text="")
         )
@@ -244,6 +283,7 @@ _SETS: dict[str, Callable[[Path, Path], TaggedSet]] = {
     "medline": medline,
     "en_shop": lambda data, work: clicked_titles(data, work, "en_shop"),
     "zh_concepts": lambda data, work: clicked_titles(data, work, "zh_concepts"),
+    "shop_with_categories": shop_with_categories,
     "wikinews": wikinews,
     "products_en": lambda data, work: products(data, work, "en"),
     "products_zh": lambda data, work: products(data, work, "zh"),
@@ -251,5 +291,6 @@ _SETS: dict[str, Callable[[Path, Path], TaggedSet]] = {
     "coarse_medline": lambda data, work: coarse_medline(data, work, 40),
     "departments": departments,
     "round_ups": round_ups,
+    "headlines": english_news,
 }
 SETS = (*_SETS, "news")

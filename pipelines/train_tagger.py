@@ -5,6 +5,7 @@ language, vocabulary and length. WORK keeps the ontologies that some of the sets
 """
 
 import argparse
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,7 +22,7 @@ from giant.tagging.training import lessons_of, salience_contrasts
 from pipelines.salience_gum import read_gum
 from pipelines.tagging_data import SETS, TaggedSet, load_set
 
-DOCUMENTS = {"medline": 4000, "coarse_medline": 600}  # of the others, up to 2,500
+DOCUMENTS = {"medline": 4000, "coarse_medline": 600, "shop_with_categories": 1500}  # others: 2,500
 CONTRASTS = 30_000  # of each set
 STRENGTH = 1000  # neighbouring kernels are alike, and unchecked they cancel each other
 
@@ -38,15 +39,32 @@ def train_salience(data: Path, sets: dict[str, TaggedSet]) -> np.ndarray:
     )
 
 
+def _with_strays(documents: pd.DataFrame, strays: pd.DataFrame) -> pd.DataFrame:
+    """Adds documents that deserve no tag. Bare titles are also set in unrelated prose, like articles."""
+    random, added = np.random.default_rng(0), []
+    sentences = [part for text in strays["text"] for part in re.split(r"\n|(?<=。)", text)[:5] if part]
+    prose = np.array([*sentences, *strays["title"]], object)
+
+    def article(*told: str) -> str:
+        return "\n".join(random.permutation([*random.choice(prose, random.integers(1, 6)), *told]))
+
+    for number, stray in enumerate(
+        strays.sample(min(len(strays), len(documents) // 3), random_state=0).itertuples()
+    ):
+        added.append((stray.title, (stray.text or article()) if number % 2 else "", []))
+    for number, bare in enumerate(documents[documents["text"] == ""][::3].itertuples()):
+        title = bare.title if number % 2 else random.choice(strays["title"].to_numpy(object))
+        added.append((title, article(*[bare.title] * int(random.integers(1 - number % 2, 3))), bare.nodes))
+    return pd.concat([documents, pd.DataFrame(added, columns=["title", "text", "nodes"])])
+
+
 def make_lessons(
     tagged: TaggedSet, salience: np.ndarray, most: int, sources: Sequence[str] = SOURCES
 ) -> list[Lesson]:
     documents = read_tagged([tagged.split("train", most)], tagged.vocabulary)
     documents = documents[documents["nodes"].map(len) > 0]
-    if tagged.strays is not None:
-        strays = tagged.strays.sample(min(len(tagged.strays), len(documents) // 4), random_state=0)
-        strays = strays.assign(text=strays["text"].mask(np.arange(len(strays)) % 2 == 0, ""))
-        documents = pd.concat([documents, strays[["title", "text"]].assign(nodes=[[]] * len(strays))])
+    if len(tagged.strays):
+        documents = _with_strays(documents, tagged.strays)
     return list(lessons_of(documents, Finder(tagged.linker, sources, salience, None), tagged.judged))
 
 

@@ -14,7 +14,7 @@ from giant.tagging.matrices import Entries
 from giant.tagging.meanings import commonness
 from giant.tagging.memory import Memory
 from giant.tagging.names import Names
-from giant.tagging.sources import Measures, Source, examples, inference, matching, mentions, words
+from giant.tagging.sources import Measures, Source, events, examples, inference, matching, mentions, words
 
 DEEPEST = 12
 
@@ -43,7 +43,7 @@ def make_sources(wanted: Collection[str], names: Names, memory: Memory | None) -
         "matching": lambda: matching.Matching(names),
         "meaning": lambda: matching.Meaning(names),
         "clicks": lambda: len(vocabulary.titles) and matching.Clicks(names),
-        "events": lambda: "event" in vocabulary.kinds and matching.Events(names),
+        "events": lambda: names.told.any() and events.Events(names),
         "parents": lambda: inference.Parents(names),
         "inference": lambda: inference.Inference(names),
         "mdl": lambda: inference.DescriptionLength(names),
@@ -95,6 +95,6 @@ def find_candidates(batch: Batch, sources: dict[str, Source], nodes: Measures) -
         "document.mentions": np.log1p(batch.keys.getnnz(axis=1))[document],
     }
     for source, each in clues.items():
-        found = each.measure(document, node) | {"on": np.ones(len(node))}
+        found = {"on": np.ones(len(node))} | each.measure(document, node)
         measures |= {f"{source}.{name}": column for name, column in found.items()}
     return Candidates(document, node, {name: np.asarray(v, np.float32) for name, v in measures.items()})

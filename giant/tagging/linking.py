@@ -26,14 +26,15 @@ class NodeLinker:
     """Finds labels and aliases in whole words, whatever the case, plural, hyphens or British spelling.
 
     It also finds "sickle cell anemia" for "Anemia, Sickle Cell", and a short form that the text defines.
+    Events and topics are not linked: their phrases would hide the entities in them.
     """
 
     def __init__(self, vocabulary: Vocabulary | Names) -> None:
         self.names = vocabulary if isinstance(vocabulary, Names) else Names(vocabulary)
-        self._linker = Linker(in_plain_words(self.names.tokens))
+        self._linker = Linker(in_plain_words(_emptied(self.names.tokens, self.names.told[self.names.nodes])))
         first, nodes = self._linker.first, self.names.nodes
         distinct = np.unique(pair_codes(first, nodes), return_index=True)[1]
-        distinct = distinct[places(first[distinct]) < MAX_SENSES]
+        distinct = distinct[(places(first[distinct]) < MAX_SENSES) & ~self.names.told[nodes[distinct]]]
         self.senses = Links.of(first[distinct], distinct, len(nodes))  # from a name to those written alike
 
     def link(self, texts: Sequence[str]) -> pd.DataFrame:
@@ -89,6 +90,11 @@ class NodeLinker:
             names.vocabulary.clicks[names.nodes[name]]
         )
         return np.exp(CONTEXT * fit.astype(float) + prior)[rows]
+
+
+def _emptied(tokens: Tokens, texts: np.ndarray) -> Tokens:
+    kept, offsets = ~texts[tokens.texts], np.append(0, np.cumsum(tokens.lengths * ~texts))
+    return Tokens(tokens.vocabulary, tokens.words[kept], tokens.separators, tokens.gaps[kept], offsets)
 
 
 def _short_forms(found: pd.DataFrame, tokens: Tokens, documents: np.ndarray) -> pd.DataFrame:

@@ -59,7 +59,8 @@ class Names:
         self.vocabulary = vocabulary
         given = [normalize(text) for text in (*vocabulary.labels, *vocabulary.aliases["text"].tolist())]
         owners = np.append(np.arange(len(vocabulary)), vocabulary.aliases["node"].to_numpy(np.int64))
-        sentences = np.isin(vocabulary.kinds, ["event", "topic"])[owners].tolist()
+        self.told = np.isin(vocabulary.kinds, ["event", "topic"])  # a phrase tells these; it is no name
+        sentences = self.told[owners].tolist()
         made = [(row, *v) for row, text in enumerate(given) if not sentences[row] for v in variants(text)]
         self.texts: list[str] = given + [text for _, text, _ in made]
         self.nodes = np.append(owners, owners[[row for row, _, _ in made]])

@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+from giant.applying import tag
+
 
 def test_tag_writes_a_line_for_each_document(giant, examples):
     shop = examples / "shop"
@@ -31,3 +33,14 @@ def test_label_names_the_words_and_says_which_it_left(giant, examples):
 def test_tagging_never_loads_torch(examples):
     code = "import sys, giant.applying as a; a.tag(['tents'], sys.argv[1]); sys.exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", code, examples / "shop/taxonomy.csv"], check=True)
+
+
+def test_workers_give_the_same_lines_in_order(examples):
+    from distributed import LocalCluster
+
+    documents = [{"id": str(n), "title": ("Tents", "Kettles", "Lanterns")[n % 3]} for n in range(700)]
+    taxonomy = examples / "shop/taxonomy.csv"
+    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
+        lines = tag(documents, taxonomy, scheduler=cluster.scheduler_address, top=1)
+    assert lines == tag(documents, taxonomy, top=1)
+    assert [line["tags"][0]["label"] for line in lines] == [each["title"] for each in documents]

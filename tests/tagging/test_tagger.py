@@ -140,3 +140,7 @@ def test_a_fault_far_down_a_file_is_found_at_its_line(tmp_path):
     file.write_text((json.dumps({"text": "word " * 100}) + "\n") * 5000 + '{"text": "cut')
     with pytest.raises(InputError, match="line 5001"):
         list(read_documents(file))
+
+
+def test_an_event_is_not_given_to_an_article_about_something_else(cars):
+    assert "Storm closes Harbor Bridge" not in tags_of(REVIEW, cars, min_score=0.1)

@@ -54,7 +54,7 @@ class Inference:
     """ConcepT: p(c|d) = Σ_e p(e|d) Σ_x p(x|e) p(c|x), over the words x in the sentences that mention e."""
 
     def __init__(self, names: Names) -> None:
-        concepts = sparse.diags((names.vocabulary.kinds != "entity") * 1.0)
+        concepts = sparse.diags(((names.vocabulary.kinds != "entity") & ~names.told) * 1.0)
         holders = (concepts @ names.name_terms[: len(names.vocabulary)]).T.tocsr()
         counts = holders.getnnz(axis=1)
         self.concepts = (sparse.diags((counts <= VAGUE) / np.maximum(counts, 1)) @ holders).tocsr()

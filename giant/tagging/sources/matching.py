@@ -1,24 +1,21 @@
 """Nodes that a document resembles: in their words, in a title clicked for them, or in meaning."""
 
 import numpy as np
-from rapidfuzz.distance import LCSseq
-from rapidfuzz.process import cpdist
 from scipy import sparse
 
 from giant.events.terms import unit_rows
 from giant.learning.arrays import ranks
+from giant.ontology.hierarchy import pair_codes
 from giant.tagging.batch import Batch
-from giant.tagging.matrices import Entries, at, best, matrix_of, of_best
+from giant.tagging.matrices import at, best, matrix_of, of_best
 from giant.tagging.meanings import commonness, known_vectors
 from giant.tagging.names import Names
 from giant.tagging.sources import Clues, Measures
 from giant.text.encoder import unit
-from giant.text.normalize import normalize
 
 PROPOSED = 20
 KEYWORDS = 40  # of a document, by which it is searched
 NEIGHBOURS = 30
-OPENING = 120  # characters of a body, for its first sentence
 
 
 def standing(name: str, document: np.ndarray, scores: np.ndarray) -> Measures:
@@ -59,29 +56,35 @@ class Clicks:
         self.nodes = names.vocabulary.titles["node"].to_numpy(np.int64)
         self.holders = names.weigh(names.descriptions[1][: len(self.nodes)]).T.tocsr()
 
-    def nearest(self, batch: Batch) -> sparse.coo_matrix:
-        """Documents by the rows of the vocabulary's titles."""
-        return best(
-            best(unit_rows(batch.vectors + batch.title_vectors), KEYWORDS) @ self.holders, NEIGHBOURS
-        ).tocoo()
+    def _closest(self, vectors: sparse.csr_matrix, shape: tuple[int, int]) -> tuple[sparse.coo_matrix, ...]:
+        """Documents by their nearest titles; and by nodes, each one's best cosine and its title."""
+        near = best(best(vectors, KEYWORDS) @ self.holders, NEIGHBOURS).tocoo()
+        node = self.nodes[near.col]
+        first = ranks(pair_codes(near.row, node), near.data) == 0
+        cells = (near.row[first], node[first])
+        return near, matrix_of(near.data[first], *cells, shape), matrix_of(near.col[first] + 1, *cells, shape)
 
     def __call__(self, batch: Batch) -> Clues:
-        near = self.nearest(batch)
-        node = self.nodes[near.col]
-        first = ranks(near.row.astype(np.int64) * batch.shape[1] + node, near.data) == 0
-        closest = matrix_of(near.data[first], near.row[first], node[first], batch.shape)
-        which = sparse.csr_matrix((near.col[first] + 1, (near.row[first], node[first])), batch.shape)
+        near, closest, which = self._closest(unit_rows(batch.vectors + batch.title_vectors), batch.shape)
+        by_title, node = self._closest(batch.title_vectors, batch.shape)[1], self.nodes[near.col]
         votes = matrix_of(of_best(near.row, near.data) ** 4, near.row, node, batch.shape)
         above = votes @ batch.names.vocabulary.isa.sign()
 
         def measure(document: np.ndarray, node: np.ndarray) -> Measures:
-            return standing("closest", document, at(closest, document, node)) | {
-                "votes": np.log1p(at(votes, document, node)),
-                "votes_below": np.log1p(at(above, document, node)),
-                "_title": at(which, document, node),
-            }
+            found = standing("title", document, at(by_title, document, node))
+            return (
+                found
+                | standing("closest", document, at(closest, document, node))
+                | {
+                    "votes": np.log1p(at(votes, document, node)),
+                    "votes_below": np.log1p(at(above, document, node)),
+                    "_title": at(which, document, node),
+                }
+            )
 
-        return Clues(best(closest, PROPOSED) + best(above, PROPOSED // 4), measure)
+        return Clues(
+            best(closest, PROPOSED) + best(by_title, PROPOSED // 4) + best(above, PROPOSED // 4), measure
+        )
 
 
 class Meaning:
@@ -115,40 +118,3 @@ class Meaning:
         floor = np.sort(peaks)[:, -min(PROPOSED // 2, peaks.shape[1])].clip(1e-6)
         row, node = np.divmod(np.flatnonzero(cosines >= floor[:, None]), cosines.shape[1])
         return matrix_of(cosines[row, node].round(4), row, node, cosines.shape)
-
-
-class Events:
-    """Events and topics that involve the key entities, and whose phrase runs through the opening."""
-
-    def __init__(self, names: Names) -> None:
-        vocabulary = names.vocabulary
-        self.told = np.isin(vocabulary.kinds, ["event", "topic"])
-        self.phrases = np.array(names.texts[: len(vocabulary)], object)
-        involved = (vocabulary.involve + vocabulary.involve.T).sign()
-        self.involved = (sparse.diags(self.told * 1.0) @ involved).tocsr()
-        self.holders = (sparse.diags(self.told * 1.0) @ names.profiles).T.tocsr()
-
-    def __call__(self, batch: Batch) -> Clues:
-        shared = batch.keys @ self.involved.T
-        alike = best(best(batch.vectors, KEYWORDS) @ self.holders, PROPOSED // 2)
-
-        def measure(document: np.ndarray, node: np.ndarray) -> Measures:
-            rows, common = np.flatnonzero(self.told[node]), np.zeros(len(node))
-            if len(rows):
-                pairs = zip(batch.documents["title"], batch.documents["text"], strict=True)
-                openings = np.array(
-                    [normalize(title[:OPENING] + text[:OPENING]) for title, text in pairs], object
-                )
-                phrases, scorer = self.phrases[node[rows]], LCSseq.similarity
-                lengths = np.array([*map(len, phrases)]).clip(1)
-                common[rows] = cpdist(phrases, openings[document[rows]], scorer=scorer) / lengths
-            entities = Entries.of(self.involved, node)
-            found = entities.weighted(entities.look_up(batch.keys, document) > 0)
-            return standing("alike", document, at(alike, document, node)) | {
-                "subsequence": common,
-                "subsequence_of_best": of_best(document, common),
-                "entities": np.log1p(at(shared, document, node)),
-                "entity_share": found / np.maximum(np.diff(self.involved.indptr)[node], 1),
-            }
-
-        return Clues(alike + best(shared, PROPOSED // 4), measure)
