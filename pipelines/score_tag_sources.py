@@ -1,7 +1,7 @@
 """What each source of candidates adds, on the dev splits: python -m pipelines.score_tag_sources DATA WORK
 
-Each row fits a ranker afresh without one source. With --model, the rows are instead that tagger,
-trained on medline_train, with one of the sources that need examples switched off.
+Each row switches one source off, as the setting `sources` does. With --model, a tagger trained on
+medline_train, the rows are the sources that need examples.
 """
 
 import argparse
@@ -11,18 +11,17 @@ from pathlib import Path
 import numpy as np
 
 from giant.cli.output import print_scores
-from giant.progress import log
 from giant.tagging.documents import read_tagged
 from giant.tagging.model import Model, load_model
 from giant.tagging.scoring import score_tags
 from giant.tagging.settings import FROM_EXAMPLES, SOURCES, TaggingSettings
 from giant.tagging.tagger import Tagger
-from pipelines.tagging_data import SETS, TaggedSet, load_set
-from pipelines.train_tagger import fit_model
+from pipelines.tagged_set import TaggedSet
+from pipelines.tagging_data import SETS, load_set
 
 MANY_TAGS = ("medline", "coarse_medline", "wikinews", "round_ups")  # these get F1@5, and the others P@1
 TRAINING_ONLY = ("headlines", "shop_with_categories")
-DOCUMENTS = 1200
+DOCUMENTS = 1000
 
 
 def score(name: str, tagged: TaggedSet, model: Model, sources: Sequence[str]) -> float:
@@ -46,22 +45,15 @@ def main() -> None:
     parser.add_argument("--model", type=Path)
     parser.add_argument("--only", nargs="+", help='Sources, "nothing", or several joined by +.')
     options = parser.parse_args()
-    names = ["medline"] if options.model else SETS
-    sets = {name: load_set(name, options.data, options.work, "train") for name in names}
-    dev = sets | ({} if options.model else {"news": load_set("news", options.data, options.work, "dev")})
-    given = load_model(options.model, sets["medline"].linker.names)
+    names = ["medline"] if options.model else [name for name in SETS if name not in TRAINING_ONLY]
+    sets = {name: load_set(name, options.data, options.work, "dev") for name in names}
+    model = load_model(options.model, sets["medline"].linker.names)
     studied = [source for source in SOURCES if (source in FROM_EXAMPLES) == bool(options.model)]
     rows: dict[str, dict[str, float | None]] = {}
     for left_out in options.only or ["nothing", *studied]:
         sources = [source for source in SOURCES if source not in left_out.split("+")]
-        model = given if options.model else fit_model(sets, given.salience, sources, share=0.4)
-        scores = {
-            name: score(name, tagged, model, sources)
-            for name, tagged in dev.items()
-            if name not in TRAINING_ONLY
-        }
+        scores = {name: score(name, tagged, model, sources) for name, tagged in sets.items()}
         rows[f"without {left_out}"] = {**scores, "mean": round(float(np.mean([*scores.values()])), 3)}
-        log.warning("Without %s: %s", left_out, scores)
     print_scores(rows)
 
 

@@ -20,7 +20,8 @@ from giant.tagging.scoring import right_ids, score_tags
 from giant.tagging.settings import TaggingSettings
 from giant.tagging.tagger import Tagger
 from pipelines.salience_gum import read_gum
-from pipelines.tagging_data import TaggedSet, load_set
+from pipelines.tagged_set import TaggedSet
+from pipelines.tagging_data import load_set
 
 Scores = dict[str, float | None]
 K1, B = 1.2, 0.75

@@ -3,180 +3,46 @@
 A set has train, dev and test documents. The sets that need a built ontology keep it in a work folder.
 """
 
-import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from giant import build_ontology
 from giant.ontology.hierarchy import Hierarchy
-from giant.tagging.linking import NodeLinker
-from giant.tagging.vocabulary import Vocabulary, load_vocabulary
+from giant.tagging.vocabulary import load_vocabulary
 from giant.text.keys import phrase_key
-from giant.text.normalize import normalize
-from pipelines.holdout import training_log, without_test_groups
-from pipelines.news_data import english, read_news
+from pipelines.holdout import training_log
+from pipelines.tagged_set import TaggedSet, lot, read_lines, split_by
+from pipelines.tagging_builds import (
+    chinese_news,
+    clicked_titles,
+    english_news,
+    shop_with_categories,
+    wikinews,
+)
 
-HELD_OUT = 5  # one title in so many is kept out of a build
-NEWS_ARTICLES = 3000
 _WARDS = {
     "消化科": "消化内科", "神经科": "神经内科", "心血管科": "心血管内科", "内分泌科": "内分泌科",
     "呼吸科": "呼吸内科", "肾内科": "肾内科", "血液科": "血液科", "风湿免疫科": "风湿免疫科",
 }  # fmt: skip
 
 
-@dataclass(frozen=True)
-class TaggedSet:
-    vocabulary: Vocabulary
-    documents: pd.DataFrame  # id, title, text, tags, split
-    judged: np.ndarray | None = None  # the nodes whose absence from a document's tags means "wrong"
-    strays: pd.DataFrame = field(
-        default_factory=pd.DataFrame
-    )  # documents about something else, which deserve no tag
-
-    @cached_property
-    def linker(self) -> NodeLinker:
-        return NodeLinker(self.vocabulary)
-
-    def split(self, name: str, most: int | None = None) -> pd.DataFrame:
-        some = self.documents[self.documents["split"] == name]
-        return (some.sample(most, random_state=0) if most and len(some) > most else some).reset_index(
-            drop=True
-        )
-
-
-def _lot(texts: pd.Series, lots: int, salt: str = "") -> np.ndarray:
-    return np.array([zlib.crc32((salt + text).encode()) // 7 % lots for text in texts])
-
-
-def _split_by(keys: pd.Series) -> np.ndarray:
-    return np.array(["train", "train", "dev", "test", "test"])[_lot(keys, 5, "split")]
-
-
-def _lines(data: Path, name: str) -> pd.DataFrame:
-    return pd.read_json(data / "tagging" / f"{name}.jsonl.gz", lines=True, dtype=False)
-
-
 def medline(data: Path, _: Path) -> TaggedSet:
     splits = ("train", "dev", "test", "other_domains")
-    documents = pd.concat([_lines(data, f"medline_{split}").assign(split=split) for split in splits])
+    documents = pd.concat([read_lines(data, f"medline_{split}").assign(split=split) for split in splits])
     return TaggedSet(load_vocabulary(data / "tagging" / "mesh.csv.gz"), documents)
 
 
-def clicked_titles(data: Path, work: Path, name: str) -> TaggedSet:
-    """Titles that the build never saw, each tagged with the nodes of the queries that clicked it."""
-    log = training_log(data, name)
-    keys = log["title"].map(phrase_key)
-    held = _lot(keys, HELD_OUT) == 0
-    if not (work / name).exists():
-        log[~held].to_csv(work / f"{name}.csv", index=False)
-        build_ontology(work / f"{name}.csv", work / name)
-    vocabulary = load_vocabulary(work / name)
-    owners = dict(zip(vocabulary.queries["text"], vocabulary.ids[vocabulary.queries["node"]], strict=True))
-    rows = log.assign(key=keys, tags=log["query"].map(normalize).map(owners))[held].dropna(subset="tags")
-    titles = rows.groupby("key").agg(title=("title", "first"), tags=("tags", lambda ids: sorted(set(ids))))
-    titles = titles.reset_index(names="id").assign(text="", split=lambda table: _split_by(table["id"]))
-    searched = np.isin(np.arange(len(vocabulary)), vocabulary.queries["node"])
-    return TaggedSet(vocabulary, titles, searched & (vocabulary.kinds != "entity"))
-
-
-def shop_with_categories(data: Path, work: Path) -> TaggedSet:
-    """en_shop as if it had a seed taxonomy: its widest concepts stand in for categories.
-
-    Those are right if the clicked concept is below them, and entities are right if the title names them.
-    """
-    shop = clicked_titles(data, work, "en_shop")
-    plain, up = shop.vocabulary, shop.vocabulary.isa.sign()
-    wide = (up.getnnz(axis=0) >= 5) & (plain.kinds == "concept")
-    vocabulary = replace(
-        plain,
-        kinds=np.where(wide, "category", plain.kinds),
-        queries=plain.queries[~wide[plain.queries["node"]]],
-        titles=plain.titles[~wide[plain.titles["node"]]],
-    )
-    named, above = shop.linker.link(shop.documents["title"].tolist()), (up + up @ up).tolil().rows
-    entities = named[plain.kinds[named["node"]] == "entity"].groupby("text")["node"].agg(list)
-    tags = []
-    for row, ids in enumerate(shop.documents["tags"]):
-        nodes = [each for node in plain.find(ids) for each in (node, *above[node]) if wide[each]]
-        tags.append(plain.ids[[*nodes, *entities.get(row, [])]].tolist())
-    return TaggedSet(vocabulary, shop.documents.assign(tags=tags), wide | (plain.kinds == "entity"))
-
-
-def chinese_news(data: Path, work: Path, split: str) -> TaggedSet:
-    articles = read_news(data, f"zh_{split}")
-    articles = without_test_groups(articles, data) if split == "train" else articles
-    return _news(articles, work / f"news_{split}", "portal", split, NEWS_ARTICLES)
-
-
-def english_news(data: Path, work: Path) -> TaggedSet:
-    """Headlines, in which each event is a story. They serve for training alone."""
-    articles = without_test_groups(english(data, "en_headlines", tuning=True), data)
-    tagged = _news(
-        articles.assign(story=articles["event"]), work / "headlines", "shop", "train", len(articles) // 2
-    )
-    return replace(tagged, strays=pd.concat([tagged.strays[::4], wikinews(data, work).split("train")]))
-
-
-def _news(articles: pd.DataFrame, folder: Path, site: str, split: str, most: int) -> TaggedSet:
-    """Articles that the build never saw, tagged with the nodes that mostly hold their event or story."""
-    stories = articles["story"].drop_duplicates().sample(frac=1, random_state=0)
-    few = articles["story"].value_counts()[stories].cumsum() <= most
-    chosen = articles["story"].isin(few.index[few])
-    articles, strays = articles[chosen], articles[~chosen]
-    held = _lot(articles["title"].map(phrase_key), 3) == 0
-    if not folder.exists():
-        file = folder.with_suffix(".jsonl")
-        seen = articles.loc[~held, ["id", "time", "title", "text"]]
-        seen.to_json(file, orient="records", lines=True, date_format="iso")
-        build_ontology(Path(__file__).parents[1] / "examples" / site / "clicks.csv", folder, news=file)
-    vocabulary = load_vocabulary(folder)
-    told = vocabulary.titles.merge(articles, left_on="key", right_on="id")
-    edges = vocabulary.isa.tocoo()
-    above = told.merge(pd.DataFrame({"node": edges.row, "topic": edges.col}))
-    above = above[vocabulary.kinds[above["topic"]] == "topic"]
-
-    def nodes_of(table: pd.DataFrame, node: str, gold: str) -> pd.Series:
-        chief = table.groupby(node)[gold].agg(lambda labels: labels.mode().iat[0])
-        found = pd.Series(vocabulary.ids[chief.index]).groupby(chief.to_numpy()).agg(list)
-        return articles[gold][held].map(lambda label: found.get(label, []))
-
-    documents = articles[held].assign(
-        events=nodes_of(told, "node", "event"),
-        stories=nodes_of(above, "topic", "story"),
-        story_events=nodes_of(told, "node", "story"),
-        split=split,
-    )
-    documents = documents.assign(tags=documents["events"] + documents["stories"])
-    return TaggedSet(vocabulary, documents, np.isin(vocabulary.kinds, ["concept", "event", "topic"]), strays)
-
-
-def wikinews(data: Path, _: Path) -> TaggedSet:
-    """News with the entities that readers rated as salient. The vocabulary is every rated entity."""
-    articles = _lines(data, "salience_wikinews")
-    rated = [[entity for entity in entities if entity["title"]] for entities in articles["saliency"]]
-    names = sorted({entity["title"] for entities in rated for entity in entities})
-    labels = [name.replace("_", " ") for name in names]
-    vocabulary = load_vocabulary(pd.DataFrame({"id": names, "label": labels, "parent": ""}))
-    documents = articles.assign(
-        id=articles["docId"].astype(str),
-        text=["\n".join(p["value"] for p in parts if "body" in p["name"]) for parts in articles["document"]],
-        tags=[[entity["title"] for entity in entities if entity["score"] >= 2] for entities in rated],
-        split=_split_by(articles["title"]),
-    )
-    return TaggedSet(replace(vocabulary, kinds=np.full(len(vocabulary), "entity", object)), documents)
-
-
 def products(data: Path, _: Path, language: str) -> TaggedSet:
-    """The names of leaves that are cut from a product taxonomy, each tagged with its parent."""
+    """Names of leaves cut from a product taxonomy, tagged with their parents; and of some nodes that stay."""
     seed = pd.read_csv(data / "taxonomies" / f"products_{language}" / "seed.csv", dtype=str).fillna("")
-    cut = ~seed["id"].isin(seed["parent"]) & (_lot(seed["id"], 3) == 0)
-    leaves = seed[cut].assign(title=seed["label"], text="", tags=seed["parent"].map(lambda id: [id]))
-    return TaggedSet(load_vocabulary(seed[~cut]), leaves.assign(split=_split_by(leaves["id"])))
+    cut = ~seed["id"].isin(seed["parent"]) & (lot(seed["id"], 3) == 0)
+    rows = seed[cut | (lot(seed["id"], 12, "kept") == 0)]
+    tags = rows["parent"].where(cut, rows["id"]).map(lambda id: [id])
+    documents = rows.assign(title=rows["label"], text="", tags=tags, split=split_by(rows["id"]))
+    return TaggedSet(load_vocabulary(seed[~cut]), documents)
 
 
 def shop_categories(data: Path, _: Path) -> TaggedSet:
@@ -195,7 +61,7 @@ def shop_categories(data: Path, _: Path) -> TaggedSet:
         rows.dropna(subset="tags").groupby("title")["tags"].agg(lambda ids: sorted(set(ids))).reset_index()
     )
     return TaggedSet(
-        vocabulary, titles.assign(id=titles["title"], text="", split=_split_by(titles["tags"].str[0]))
+        vocabulary, titles.assign(id=titles["title"], text="", split=split_by(titles["tags"].str[0]))
     )
 
 
@@ -235,7 +101,7 @@ def departments(data: Path, _: Path) -> TaggedSet:
     )
     posts = posts[posts["department"].isin(_WARDS)].groupby("department").head(300)
     tags = [[_WARDS[department]] for department in posts["department"]]
-    posts = posts.assign(id=posts["title"], text=posts["ask"], tags=tags, split=_split_by(posts["title"]))
+    posts = posts.assign(id=posts["title"], text=posts["ask"], tags=tags, split=split_by(posts["title"]))
     return TaggedSet(replace(vocabulary, kinds=kinds), posts, kinds == "category")
 
 
@@ -251,7 +117,7 @@ def round_ups(data: Path, _: Path) -> TaggedSet:
     )
     vocabulary = load_vocabulary(rows.assign(label=rows["id"]))
     kinds = np.where(np.isin(vocabulary.ids, table["concept"]), "concept", "entity").astype(object)
-    filler = _lines(data, "zh_headlines")["sentence"].to_numpy(object)
+    filler = read_lines(data, "zh_headlines")["sentence"].to_numpy(object)
     random, documents = np.random.default_rng(0), []
     for concept, members in table.groupby("concept")["entity"].unique().items():
         for number in range(min(3, len(members) - 1)):
@@ -263,7 +129,7 @@ def round_ups(data: Path, _: Path) -> TaggedSet:
             title = f"{named[0]}：" * (number % 2) + random.choice(filler)
             documents.append((f"{concept} {number}", title, "".join(sentences), [concept, *named], concept))
     frame = pd.DataFrame(documents, columns=["id", "title", "text", "tags", "concept"])
-    return TaggedSet(replace(vocabulary, kinds=kinds), frame.assign(split=_split_by(frame["concept"])))
+    return TaggedSet(replace(vocabulary, kinds=kinds), frame.assign(split=split_by(frame["concept"])))
 
 
 def load_set(name: str, data: Path, work: Path, split: str) -> TaggedSet:
@@ -274,7 +140,8 @@ def load_set(name: str, data: Path, work: Path, split: str) -> TaggedSet:
         return replace(tagged, strays=wikinews(data, work).split("train"))
     if name in ("zh_concepts", "products_zh", "departments"):
         return replace(
-            tagged, strays=_lines(data, "zh_headlines").rename(columns={"sentence": "title"}).assign(text="")
+            tagged,
+            strays=read_lines(data, "zh_headlines").rename(columns={"sentence": "title"}).assign(text=""),
         )
     return tagged
 

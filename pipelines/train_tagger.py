@@ -6,7 +6,6 @@ language, vocabulary and length. WORK keeps the ontologies that some of the sets
 
 import argparse
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +19,8 @@ from giant.tagging.salience import FEATURES, contrasts, fit_salience
 from giant.tagging.settings import SOURCES
 from giant.tagging.training import lessons_of, salience_contrasts
 from pipelines.salience_gum import read_gum
-from pipelines.tagging_data import SETS, TaggedSet, load_set
+from pipelines.tagged_set import TaggedSet
+from pipelines.tagging_data import SETS, load_set
 
 DOCUMENTS = {"medline": 4000, "coarse_medline": 600, "shop_with_categories": 1500}  # others: 2,500
 CONTRASTS = 30_000  # of each set
@@ -41,7 +41,8 @@ def train_salience(data: Path, sets: dict[str, TaggedSet]) -> np.ndarray:
 
 def _with_strays(documents: pd.DataFrame, strays: pd.DataFrame) -> pd.DataFrame:
     """Adds documents that deserve no tag. Bare titles are also set in unrelated prose, like articles."""
-    random, added = np.random.default_rng(0), []
+    random = np.random.default_rng(0)
+    added: list[tuple[str, str, list[int]]] = []
     sentences = [part for text in strays["text"] for part in re.split(r"\n|(?<=。)", text)[:5] if part]
     prose = np.array([*sentences, *strays["title"]], object)
 
@@ -58,22 +59,18 @@ def _with_strays(documents: pd.DataFrame, strays: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([documents, pd.DataFrame(added, columns=["title", "text", "nodes"])])
 
 
-def make_lessons(
-    tagged: TaggedSet, salience: np.ndarray, most: int, sources: Sequence[str] = SOURCES
-) -> list[Lesson]:
+def make_lessons(tagged: TaggedSet, salience: np.ndarray, most: int) -> list[Lesson]:
     documents = read_tagged([tagged.split("train", most)], tagged.vocabulary)
     documents = documents[documents["nodes"].map(len) > 0]
     if len(tagged.strays):
         documents = _with_strays(documents, tagged.strays)
-    return list(lessons_of(documents, Finder(tagged.linker, sources, salience, None), tagged.judged))
+    return list(lessons_of(documents, Finder(tagged.linker, SOURCES, salience, None), tagged.judged))
 
 
-def fit_model(
-    sets: dict[str, TaggedSet], salience: np.ndarray, sources: Sequence[str] = SOURCES, share: float = 1
-) -> Model:
-    """`share` of the large sets is used."""
-    sizes = {name: int(share * DOCUMENTS.get(name, 2500)) for name in sets}
-    lessons = [each for name in sets for each in make_lessons(sets[name], salience, sizes[name], sources)]
+def fit_model(sets: dict[str, TaggedSet], salience: np.ndarray) -> Model:
+    lessons = [
+        each for name in sets for each in make_lessons(sets[name], salience, DOCUMENTS.get(name, 2500))
+    ]
     return Model(salience, fit_rankers(lessons))
 
 

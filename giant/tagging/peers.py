@@ -23,10 +23,10 @@ class Peers:
         self.together = None if memory is None else (memory.tags.T @ memory.tags).tocsr().sorted_indices()
         self.examples = 0 if memory is None else memory.tags.shape[0]
 
-    def shortlist(self, candidates: Candidates, logits: np.ndarray, count: int = SHORTLIST) -> Candidates:
+    def shortlist(self, candidates: Candidates, logits: np.ndarray) -> Candidates:
         """The best candidates by a first ranking, with measures of how they stand to each other."""
         rank = ranks(candidates.document, logits.round(4))
-        rows = np.flatnonzero(rank < count)
+        rows = np.flatnonzero(rank < SHORTLIST)
         short, logits, rank = candidates.take(rows), logits[rows], rank[rows]
         document, node, chance = short.document, short.node, expit(logits)
         size = document.max(initial=0) + 1

@@ -7,6 +7,7 @@ from giant.text.keys import singular
 from giant.text.normalize import is_chinese
 from giant.text.stopwords import FUNCTION_WORDS
 
+LONGEST = 50  # letters; a longer run is a code, on which the patterns would be slow
 _BRITISH = re.compile(
     r"[ao]e(?=[a-z]{3})|(?<=[a-z]{3})our|(?<=[a-z]{2}[bt])re$|(?<=[a-z]{3}[iy])s(?=e$|ed$|ing$|ation)|sulph"
 )
@@ -38,7 +39,7 @@ def stem(word: str) -> str:
     """Equal for "hypertension" and "hypertensive". A function word has none."""
     if word in FUNCTION_WORDS:
         return ""
-    if not word.isascii():
+    if not word.isascii() or len(word) > LONGEST:
         return word
     word = _SHORT_VERB.sub(r"\1\2", plain(word))
     return _SOFTENED.sub("s", _ENDING.sub("", _ENDING.sub("", word, 1), 1)).replace("ll", "l")

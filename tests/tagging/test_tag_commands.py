@@ -40,7 +40,9 @@ def test_workers_give_the_same_lines_in_order(examples):
 
     documents = [{"id": str(n), "title": ("Tents", "Kettles", "Lanterns")[n % 3]} for n in range(700)]
     taxonomy = examples / "shop/taxonomy.csv"
-    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
+    with LocalCluster(
+        n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    ) as cluster:
         lines = tag(documents, taxonomy, scheduler=cluster.scheduler_address, top=1)
     assert lines == tag(documents, taxonomy, top=1)
     assert [line["tags"][0]["label"] for line in lines] == [each["title"] for each in documents]
