@@ -101,16 +101,17 @@ def main() -> None:
         verdict = f"GIANT {'reaches' if reached else 'misses'} {TARGET} in {ours:.1f} s."
         if options.peers:
             cost = _run([options.peers, PEERS / "embeddings_job.py", train, scratch, options.cap])
-            for file in sorted(Path(scratch).glob("*.npz"), key=lambda file: -float(file.stem)):
-                saved = np.load(file)
+            saves = []
+            for file in sorted(Path(scratch).glob("*.npz"), key=lambda file: float(file.stem)):
+                saved, share = np.load(file), float(file.stem) / cost["seconds"]
                 vectors = (saved["node_keys"], saved["nodes"]), (saved["relation_keys"], saved["relations"])
-                scores = link_scores(asked, known, *vectors)
-                share = float(file.stem) / cost["seconds"]
                 spent = {name: cost[name] * share for name in ("seconds", "CPU_seconds")}
-                rows[f"PyKEEN at {file.stem} s"] = cost | spent | scores
-                if scores["MRR"] < TARGET:  # back from the end, to its last save that falls short
-                    verdict += f" PyKEEN needs over {float(file.stem) / ours:.1f} times as long."
+                saves.append(cost | spent | link_scores(asked, known, *vectors))
+                if saves[-1]["MRR"] >= TARGET:
                     break
+            rows["PyKEEN, its best save"] = max(saves, key=lambda save: save["MRR"])
+            short = max((save["seconds"] for save in saves if save["MRR"] < TARGET), default=0)
+            verdict += f" PyKEEN needs over {short / ours:.1f} times as long."
     print_scores({name: {key: round(value, 3) for key, value in row.items()} for name, row in rows.items()})
     print(verdict)
 

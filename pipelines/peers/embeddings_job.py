@@ -1,27 +1,27 @@
 """PyKEEN's TransE for a given time: TRIPLES FOLDER SECONDS. Runs in the peer's environment.
 
-Every ten seconds it saves its vectors as FOLDER/<seconds of work so far>.npz, to be scored afterwards.
+Every 20 seconds it saves its vectors as FOLDER/<seconds of work so far>.npz, to be scored afterwards.
 """
 
 import sys
 import time
 from pathlib import Path
 
-BATCH, NEGATIVES, RATE, MARGIN = 4096, 8, 0.02, 5.0  # the best of five settings tried on dev
+BATCH, NEGATIVES, RATE, MARGIN = 4096, 4, 0.01, 6.5  # the best of seven settings tried on dev
 
 
 def main(triples: str, folder: str, seconds: str) -> None:
     start = time.perf_counter()
     import numpy as np
     import torch
-    from pykeen.losses import SoftMarginRankingLoss
+    from pykeen.losses import MarginRankingLoss
     from pykeen.models import TransE
     from pykeen.training import SLCWATrainingLoop
     from pykeen.training.callbacks import TrainingCallback
     from pykeen.triples import TriplesFactory
 
     factory = TriplesFactory.from_labeled_triples(np.loadtxt(triples, str, delimiter="\t"))
-    loss = SoftMarginRankingLoss(MARGIN)
+    loss = MarginRankingLoss(MARGIN)
     model = TransE(triples_factory=factory, embedding_dim=64, scoring_fct_norm=1, loss=loss, random_seed=0)
     optimizer = torch.optim.Adam(model.get_grad_params(), RATE, fused=True)
 
@@ -32,7 +32,7 @@ def main(triples: str, folder: str, seconds: str) -> None:
             spent = time.perf_counter() - start
             left = 1 - spent / float(seconds)
             optimizer.param_groups[0]["lr"] = RATE * left  # cools as ours does
-            if spent - self.saved >= 10 or left <= 0:
+            if spent - self.saved >= 20 or left <= 0:
                 self.saved = spent
                 np.savez(
                     Path(folder, f"{spent:.1f}.npz"),

@@ -130,12 +130,11 @@ class Evidence:
         return pairs, table
 
     def _giving_up_heads(self) -> np.ndarray:
-        """For each node, the log share of the others with its head word that have a parent without it."""
+        """For each node, how unusually often the others with its head word have a parent without it."""
         heads, (child, parent) = self.wording.heads, self.parents.nonzero()
         does = np.bincount(child[heads[child] != heads[parent]], minlength=self.size) > 0
-        return np.log(
-            (np.bincount(heads, does)[heads] - does + does.mean() + 0.01) / np.bincount(heads)[heads]
-        )
+        usual = does.mean() + 0.01  # hiding edges changes it, so the result must not depend on it
+        return np.log((np.bincount(heads, does)[heads] - does + usual) / (usual * np.bincount(heads)[heads]))
 
     def _mates(self) -> tuple[Pairs, pd.DataFrame]:
         signs = {"near": self.near, "company": self.company, "alike": self.wording.alike}

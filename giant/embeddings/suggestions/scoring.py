@@ -116,8 +116,8 @@ def _fit(lessons: list[Lesson]) -> Callable[[pd.DataFrame], np.ndarray]:
     """Unlike `fit_logistic` it leaves the rare class rare, so that a score can be read as a chance."""
     signs = np.concatenate([table.to_numpy(np.float32) for table, _ in lessons])
     right = np.concatenate([each for _, each in lessons])
-    mean, spread = signs.mean(0), signs.std(0) + 0.01
-    signs = (signs - mean) / spread
+    mean, spread = signs.mean(0, float), signs.std(0, float) + 0.05
+    signs = ((signs - mean) / spread).astype(np.float32)
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         odds = signs @ weights[1:].astype(np.float32) + weights[0]
