@@ -15,8 +15,9 @@ import giant
 from giant.errors import GiantError
 
 COMMANDS = (
-    "build", "check", "show", "export", "explain", "diff", "rollback", "decide", "serve",
-    "mine", "place", "match", "stories", "train", "evaluate",
+    "init", "build", "check", "show", "export", "explain", "diff", "rollback", "decide", "serve",
+    "mine", "place", "match", "stories", "tag", "label", "query", "profile", "topics", "embed",
+    "train", "evaluate",
 )  # fmt: skip
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
