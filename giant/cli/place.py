@@ -1,5 +1,6 @@
 """giant place"""
 
+import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,6 +15,12 @@ def command(
         Path, typer.Argument(metavar="TERMS", help="A table with the column term, and optionally definition.")
     ],
     taxonomy: Annotated[Path, typer.Option(metavar="FILE", help="The taxonomy to place them in.")],
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            "--out", "-o", metavar="DIR", help="Keep the grown taxonomy in this folder, to review and export."
+        ),
+    ] = None,
     config: ConfigFile = None,
     json: Json = False,
 ) -> None:
@@ -24,13 +31,21 @@ def command(
     Example: giant place terms.csv --taxonomy examples/shop/taxonomy.csv
     """
     from giant.config import load_config
+    from giant.taxonomy.placement.growing import add_terms
     from giant.taxonomy.placement.terms import place_terms
 
-    placements = place_terms(terms, taxonomy, load_config(config).placement)
+    settings = load_config(config).placement
+    placements = add_terms(terms, taxonomy, out, settings) if out else place_terms(terms, taxonomy, settings)
     if json:
         print_json(placements)
-    else:
-        print_table(["Term", "Place", "Score", "Other parents"], map(_row, placements))
+        return
+    print_table(["Term", "Place", "Score", "Other parents"], map(_row, placements))
+    if out is None:
+        print("Next: add --out DIR, to review these places and export the grown taxonomy.")
+        return
+    folder = shlex.quote(str(out))
+    print(f"Next: accept or move the terms with giant serve {folder}")
+    print(f"Then: giant export {folder} --status accepted --additions-only -o additions.ttl")
 
 
 def _row(placement: dict[str, Any]) -> tuple[str, str, str, str]:

@@ -34,7 +34,7 @@ def place_concepts(
     placer = Placer(_with_examples(taxonomy, moves), settings, cache)
     nodes = draft.nodes
     own = np.flatnonzero((nodes["kind"] == "concept") | (nodes["source"] == "log"))
-    draft, rows = _add_seed(_mark_covered(draft, taxonomy), taxonomy)
+    draft, rows = add_seed(_mark_covered(draft, taxonomy), taxonomy)
     # An example stands for its parent, so that whatever is placed under it goes there.
     seeds = pd.Index(taxonomy.nodes["id"]).get_indexer(placer.nodes["id"])
     is_example = seeds < 0
@@ -92,7 +92,7 @@ def _with_examples(taxonomy: Taxonomy, moves: pd.DataFrame) -> Taxonomy:
     )
 
 
-def _add_seed(draft: Draft, taxonomy: Taxonomy) -> tuple[Draft, np.ndarray]:
+def add_seed(draft: Draft, taxonomy: Taxonomy) -> tuple[Draft, np.ndarray]:
     nodes = taxonomy.nodes.reset_index(drop=True)
     draft, rows = add_nodes(
         draft,

@@ -39,7 +39,7 @@ def place_terms(
 
     A term that is already a node has that node as `same_as`, and the node's own parents.
     """
-    table = _read_terms(Path(terms) if isinstance(terms, str) else terms)
+    table = read_terms(terms)
     if not isinstance(taxonomy, Taxonomy):
         taxonomy = read_taxonomy(Path(taxonomy) if isinstance(taxonomy, str) else taxonomy)
     placer = Placer(taxonomy, settings or PlacementSettings(), cache or user_cache())
@@ -66,7 +66,8 @@ def place_terms(
     return placements
 
 
-def _read_terms(source: Path | pd.DataFrame) -> pd.DataFrame:
+def read_terms(source: Path | str | pd.DataFrame) -> pd.DataFrame:
+    source = Path(source) if isinstance(source, str) else source
     table = read_table(source, ["term"], ["definition"], names=_OTHER_NAMES)
     name = source if isinstance(source, Path) else "The table"
     if table.empty:
