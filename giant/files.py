@@ -1,4 +1,4 @@
-"""Writing files so that a reader sees the old one or the new one, never a part."""
+"""Writing safely: never into a folder that holds something else, and never so that a reader sees a part."""
 
 import os
 import uuid
@@ -7,6 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from giant.errors import InputError
+
+LOCK = ".lock"
+# Put there by the system or by git, so they do not make a folder someone else's.
+_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini", "lost+found", ".gitkeep", ".gitignore")
 
 
 @contextmanager
@@ -29,3 +33,17 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def check_usable(folder: Path, marker: str, holding: str) -> None:
+    """Refuse a path that is not a new folder, an empty one, or one with the `marker` file of its store."""
+    remedy = f"Name a new or empty folder, or one that holds {holding}."
+    if file := next(
+        (path for path in (folder, *folder.parents) if path.exists() and not path.is_dir()), None
+    ):
+        raise InputError(f"{file} is a file. {remedy}")
+    others = sorted(
+        p.name for p in folder.glob("*") if p.name not in (LOCK, *_LITTER) and not p.match(f".{marker}.*.tmp")
+    )
+    if others and marker not in others:
+        raise InputError(f"{folder} holds something else ({others[0]!r}), and was left as it is. {remedy}")

@@ -1,5 +1,8 @@
 """Flat arrays in which each owner (a text, a group, a row) has a stretch of items."""
 
+import zlib
+from collections.abc import Iterable
+
 import numpy as np
 
 
@@ -19,3 +22,12 @@ def ranks(owners: np.ndarray, values: np.ndarray) -> np.ndarray:
     result = np.empty(len(owners), np.int64)
     result[order] = places(owners[order])
     return result
+
+
+def hashes(texts: Iterable[str]) -> np.ndarray:
+    """The same on every machine and run, unlike `hash`."""
+    return np.fromiter(map(zlib.crc32, map(str.encode, texts)), np.uint32)
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)

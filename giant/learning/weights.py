@@ -25,9 +25,12 @@ def save_weights(folder: Path, arrays: Mapping[str, Any], about: Mapping[str, An
 
 
 def load_weights(
-    folder: Path, model: str, maker: str = "giant train"
+    folder: Path, model: str, maker: str = "giant train", version: int | None = None
 ) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
-    """Read the arrays and the description, whose "model" entry must be `model`."""
+    """Read the arrays and the description, whose "model" entry must be `model`.
+
+    `version` is that of the features and the network: weights of another do not fit.
+    """
     try:
         with safetensors.safe_open(folder / WEIGHTS, "numpy") as file:
             about = json.loads((file.metadata() or {}).get("about", "{}"))
@@ -36,6 +39,8 @@ def load_weights(
         raise InputError(f"{folder} holds no model ({error}). Name a folder made by `{maker}`.") from error
     if about.get("model") != model:
         raise InputError(f"{folder} holds no {model} model. Name a folder made by `{maker}`.")
+    if version is not None and about.get("version") != version:
+        raise InputError(f"{folder} was made by another release of GIANT. Run `{maker}` again.")
     return {name: a.astype(np.float32) if a.dtype == np.float16 else a for name, a in arrays.items()}, about
 
 

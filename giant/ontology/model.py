@@ -13,6 +13,7 @@ ITEM_KINDS = ("substitution", "category", "concept", "entity", "event", "topic")
 SOURCES = ("mined", "derived", "log", "seed", "list", "news")
 STATUSES = ("proposed", "accepted", "rejected", "retired")
 
+LIVE = ("proposed", "accepted")
 CHANGES = ("added", "retired", "renamed", "moved", "merged", "rose")
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 ARC_TYPES = ("query", "title", "dependency", "spelling")
+# The evidence of a group that the miner did not read.
+NO_GRAPH = {"runners_up": "[]", "words": "", "probabilities": b"", "tour": b"", "arcs": b""}
 
 
 @dataclass(frozen=True)

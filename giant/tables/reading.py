@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -17,11 +17,22 @@ from giant.tables.opening import TableFile, cut_off, open_table
 from giant.tables.typed import as_text
 
 T = TypeVar("T")
+Table: TypeAlias = Path | str | pd.DataFrame
 Columns = tuple[Sequence[int], dict[str, Sequence[Any]]]  # row numbers, and the cells of each column found
 
 
+def name_of(source: object) -> str:
+    """What a message calls a file, or a table in memory."""
+    return str(source) if isinstance(source, Path | str) else "The table"
+
+
+def listed(sources: Table | Iterable[T]) -> list[Table | T]:
+    """One table, or several."""
+    return [sources] if isinstance(sources, Path | str | pd.DataFrame) else list(sources)
+
+
 def read_table(
-    source: Path | pd.DataFrame,
+    source: Table,
     required: Sequence[str],
     optional: Sequence[str] = (),
     *,
@@ -41,7 +52,7 @@ def read_table(
 
 
 def read_batches(
-    source: Path | pd.DataFrame,
+    source: Table,
     columns: Sequence[str],
     any_of: Sequence[str],
     rows: int,
@@ -61,7 +72,7 @@ def _spellings(columns: Sequence[str], names: Mapping[str, Sequence[str]] | None
 
 
 def _read(
-    source: Path | pd.DataFrame, wanted: Wanted, lists: Sequence[str], encoding: str | None, size: int | None
+    source: Table, wanted: Wanted, lists: Sequence[str], encoding: str | None, size: int | None
 ) -> Iterator[pd.DataFrame]:
     if isinstance(source, pd.DataFrame):
         yield _as_table(*_from_frame(source, wanted), wanted.spellings, lists)
@@ -126,7 +137,7 @@ def _as_list(cell: Any) -> list[str]:
 
 def _from_frame(frame: pd.DataFrame, wanted: Wanted) -> Columns:
     header = wanted.match([str(name) for name in frame.columns])
-    wanted.check(header, "The table")
+    wanted.check(header, name_of(frame))
     found = {column: frame.iloc[:, place].tolist() for column, place in header.places.items()}
     return range(1, len(frame) + 1), found
 
