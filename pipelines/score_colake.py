@@ -24,9 +24,9 @@ from giant.text.encoder import ModelFolder
 
 SPLITS = {"train": 0.4, "dev": 0.15, "test": 0.45}
 ARMS: dict[str, dict[str, Any]] = {
-    "colake": {},
+    "colake": {"tuning": 0.5},
     "text": {"neighbours": 0, "masked": 0},  # plain fine-tuning, with the relation's loss alone
-    "masked-text": {"neighbours": 0},
+    "masked-text": {"neighbours": 0, "tuning": 0.5},
 }
 RATE = 3e-4
 _ENDS = ["head", "relation", "tail"]

@@ -41,6 +41,8 @@ def masked_loss(
     for kind, weight, slots, choices in tasks:
         if len(slots):
             scores = network.scores(kind, batch, states, slots, choices, names)
+            if kind == RELATION:
+                scores = scores + network.habits(batch, asked, slots, len(choices))
             right = network.tensor(choices.searchsorted(batch.items[slots[:, 0]]))
             total = total + weight * functional.cross_entropy(scores, right)
     return total

@@ -64,7 +64,7 @@ class Colake:
     ) -> np.ndarray:
         """The log odds of each of the graph's relations, from a head to a tail that a sentence mentions."""
         knowledge, names = Knowledge(graph, self.neighbours), self.names(graph)
-        choices = np.arange(len(graph.relations))
+        choices = np.arange(2 * len(graph.relations))
 
         @torch.inference_mode()
         def score(rows: np.ndarray) -> np.ndarray:
@@ -72,7 +72,9 @@ class Colake:
             batch = Batch.of([knowledge.around(sentences[row], random, pairs[row]) for row in rows])
             masked = batch.items == UNKNOWN
             slots, states = batch.edges[masked[batch.edges[:, 0]]], self.network(batch, masked, names)
-            return self.network.scores(RELATION, batch, states, slots, choices, names).cpu().numpy()
+            scores = self.network.scores(RELATION, batch, states, slots, choices, names)
+            scores += self.network.habits(batch, masked, slots, len(choices))
+            return scores[:, : len(graph.relations)].cpu().numpy()
 
         rows = np.array_split(np.arange(len(sentences)), 1 + len(sentences) // (_GRAPHS + 1))
         return np.vstack(in_parallel(score, rows, "Predicting relations"))

@@ -15,6 +15,7 @@ from giant.text.encoder import ModelFolder
 from giant.text.transformer import Transformer
 
 SHARPNESS = 20.0
+HABIT = 3.0  # log odds for a relation that an end has many times
 
 
 @dataclass(frozen=True)
@@ -148,6 +149,15 @@ class Network(nn.Module):
             clues = torch.cat([clues, words[ends], edges[ends]], 1)
         guesses = functional.normalize(self.heads[kind](clues.flatten(1)))
         return SHARPNESS * guesses @ functional.normalize(self.inputs(kind, choices, names)).T
+
+    def habits(self, batch: Batch, masked: np.ndarray, slots: np.ndarray, relations: int) -> torch.Tensor:
+        """Log odds for each masked relation, from the visible edges of its ends: a river is often crossed."""
+        relation, anchor, _ = batch.edges[~masked[batch.edges[:, 0]]].T
+        counts = np.zeros((len(masked), relations), np.float32)
+        np.add.at(counts, (anchor, batch.items[relation]), 1)
+        shares = counts / (1 + counts.sum(1, keepdims=True))
+        inverse = np.roll(shares[slots[:, 2]], relations // 2, 1)
+        return self.tensor(HABIT * np.sqrt(shares[slots[:, 1]] + inverse))
 
     def _means(self, states: torch.Tensor, owners: np.ndarray, slots: np.ndarray, size: int) -> torch.Tensor:
         sums = states.new_zeros(size, states.shape[1]).index_add(

@@ -40,6 +40,7 @@ class Course:
     seed: int = 0
     neighbours: int = NEIGHBOURS
     masked: float = 0.15
+    tuning: float = 0.0  # the share of steps, at the end, that mask only the relations between anchors
     rate: float = 1e-4
     pairing: float = 3.0  # without this loss, the masked ones spoil the vectors
 
@@ -106,7 +107,8 @@ def train_on(
             (nothing if random.random() < BARE else knowledge).around(sentences[row], random)
             for row in rows[step]
         ]
-        masked, asked = np.hstack([each.hidden(course.masked, random) for each in graphs])
+        share = course.masked * (step < course.steps * (1 - course.tuning))
+        masked, asked = np.hstack([each.hidden(share, random) for each in graphs])
         if course.pairing:
             partners = _partners(paths, [sentences[row] for row in rows[step]], random)
             graphs += [
@@ -116,9 +118,9 @@ def train_on(
         masked, asked = (np.pad(mask, (0, len(batch.kinds) - len(mask))) for mask in (masked, asked))
         states = model.network(batch, masked, names)
         total = masked_loss(model.network, batch, states, asked, names, random)
-        return (
-            total + course.pairing * pair_loss(model.network.pool(batch, states)) if course.pairing else total
-        )
+        if course.pairing:
+            total = total + course.pairing * pair_loss(model.network.pool(batch, states))
+        return total
 
     keeper = _keeper(folder, model, course, _digest(graph, sentences, course)) if folder else None
     with encoder.using_weights():
