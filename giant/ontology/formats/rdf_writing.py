@@ -1,6 +1,7 @@
 """What the SKOS and OWL exports share: IRIs, labels by language, and the syntax of the file."""
 
 import json
+import logging
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -12,7 +13,17 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 from giant.errors import InputError
 from giant.ontology.formats.selection import Node, Selection, grouped, rows
 from giant.ontology.formats.texts import Text
-from giant.ontology.formats.vocabulary import DEPRECATED, GIANT, ID, OIO, OWL, RDFS, SKOS, TEXT_PROPERTIES
+from giant.ontology.formats.vocabulary import (
+    BASE_IRI,
+    DEPRECATED,
+    GIANT,
+    ID,
+    OIO,
+    OWL,
+    RDFS,
+    SKOS,
+    TEXT_PROPERTIES,
+)
 from giant.text.normalize import is_chinese
 
 OWN_PROPERTIES = [GIANT + name for name in ("id", "kind", "status", "clicks", "involve", "correlate")]
@@ -55,6 +66,19 @@ class Describer:
         }
         base = selection.options.base_iri
         self.iris = {id: _iri(id, self._extras.get(id, {}).get("iri", ""), base) for id in selection.labels}
+        self._warn(selection)
+
+    def _warn(self, selection: Selection) -> None:
+        """Two things that the owner of a vocabulary should hear before publishing the file."""
+        own = {id for id, extra in self._extras.items() if "iri" in extra}
+        written, warn = set(selection.nodes["id"].tolist()), logging.getLogger("giant").warning
+        if own and written - own and selection.options.base_iri == BASE_IRI:
+            warn("The new nodes' IRIs begin with %s. Give your own namespace with --base-iri.", BASE_IRI)
+        if own & written:
+            warn(
+                "Of your own nodes this file keeps the names, definitions and hierarchy, but no notations, "
+                "mappings or the like. To lose nothing, load an --additions-only export over yours."
+            )
 
     def seed_scheme(self) -> NamedNode | None:
         """The seed's concept scheme, if it has just one."""

@@ -57,7 +57,7 @@ def write(selection: Selection) -> Iterator[Triple]:
     describer = Describer(selection, f"{SKOS}prefLabel", f"{SKOS}definition")
     scheme = describer.seed_scheme() or NamedNode(selection.options.base_iri)
     yield Triple(scheme, named(TYPE), named(f"{SKOS}ConceptScheme"))
-    if not describer.seed_scheme() or not selection.options.additions_only:
+    if not describer.seed_scheme():  # the user's own scheme is theirs to name
         yield Triple(scheme, named(LABEL), Literal("GIANT ontology", language="en"))
     for id in selection.nodes["id"].tolist():
         if id not in selection.parents:

@@ -31,7 +31,7 @@ def add_terms(
     settings: PlacementSettings | None = None,
     cache: Path | None = None,
 ) -> list[dict[str, Any]]:
-    """As `place_terms`, and keep the taxonomy and the new terms in the ontology `out`, beside earlier ones."""
+    """As `place_terms`, and keep the taxonomy and the terms in the ontology `out`, with earlier ones."""
     table, seed = read_terms(terms), read_taxonomy(taxonomy)
     with building(out) as store:
         if not store.is_new and "terms" not in Ontology(out).record():

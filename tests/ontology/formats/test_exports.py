@@ -139,6 +139,7 @@ def enumerate_ids(labels):
 
 def test_skosify_finds_no_fault(shop, exported, caplog):
     path = exported(shop, "skos", "x.ttl")
+    caplog.clear()
     with caplog.at_level(logging.WARNING):
         checked = skosify.skosify(str(path))
     assert caplog.messages == []
