@@ -11,7 +11,11 @@ from giant.cli.output import plain, print_json
 
 def command(
     documents: Annotated[
-        Path, typer.Argument(metavar="DOCS", help="A table or JSON Lines of documents: {id, title, text}.")
+        Path,
+        typer.Argument(
+            metavar="DOCS",
+            help="A table or JSON Lines of {id, title, text}, or one document as .txt, .md or .html.",
+        ),
     ],
     ontology: Vocabulary,
     model: TaggerModel = None,

@@ -13,6 +13,7 @@ from giant.events.articles import NAMES
 from giant.events.terms import indicator
 from giant.progress import log
 from giant.tables import read_batches
+from giant.tables.prose import read_prose
 from giant.tagging.batch import TEXT_CHARACTERS
 from giant.tagging.vocabulary import Vocabulary
 from giant.text.normalize import normalize
@@ -36,6 +37,8 @@ def read_documents(source: Documents, tagged: bool = False) -> Iterator[pd.DataF
         source = pd.DataFrame(records, dtype=object) if records else pd.DataFrame(columns=["text"])
     columns, done = ["id", "title", "text", *["tags"] * tagged], 0
     table = Path(source) if isinstance(source, str) else source
+    if isinstance(table, Path) and not tagged and (prose := read_prose(table, _NAMES)):
+        table = pd.DataFrame([prose])
     for rows in read_batches(table, columns, ["text", "title"], 8 * ROWS, names=_NAMES, lists=["tags"]):
         numbers = pd.Series(np.arange(done + 1, done + 1 + len(rows)), rows.index).astype(str)
         done += len(rows)

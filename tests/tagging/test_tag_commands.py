@@ -46,3 +46,14 @@ def test_workers_give_the_same_lines_in_order(examples):
         lines = tag(documents, taxonomy, scheduler=cluster.scheduler_address, top=1)
     assert lines == tag(documents, taxonomy, top=1)
     assert [line["tags"][0]["label"] for line in lines] == [each["title"] for each in documents]
+
+
+def test_a_text_file_is_one_document_unless_it_has_a_header(examples, tmp_path):
+    taxonomy = examples / "shop/taxonomy.csv"
+    title, text = "Choosing hiking boots", "Abstract\nGood boots, thick socks, and a café at the end."
+    (tmp_path / "post.txt").write_text(f"{title}\n\n{text}", encoding="cp1252")
+    (tmp_path / "table.txt").write_text("title\ttext\nTents\tA dome tent\nWoks\tA steel wok\n")
+    expected = tag([{"id": "post.txt", "title": title, "text": text}], taxonomy)
+    assert tag(tmp_path / "post.txt", taxonomy) == expected
+    assert expected[0]["tags"][0]["label"] == "Hiking Boots"
+    assert [line["id"] for line in tag(tmp_path / "table.txt", taxonomy)] == ["1", "2"]
