@@ -71,7 +71,7 @@ def command(
     if json:
         print_json([summary])
     else:
-        _print_summary(summary, str(out or settings.out))
+        _print_summary(summary, str(out or settings.out), [str(job.out) for job in settings.exports])
 
 
 def _listed(counts: dict[str, Any], form: str = "{count:,} {name}") -> str:
@@ -79,7 +79,7 @@ def _listed(counts: dict[str, Any], form: str = "{count:,} {name}") -> str:
     return ", ".join(parts) or "none"
 
 
-def _print_summary(summary: dict[str, Any], out: str) -> None:
+def _print_summary(summary: dict[str, Any], out: str, exports: list[str]) -> None:
     log = summary["log"]
     of_log = [
         ("Rows", f"{log['rows_read']:,} read, {log['rows_kept']:,} kept"),
@@ -90,13 +90,17 @@ def _print_summary(summary: dict[str, Any], out: str) -> None:
     changes = summary["changes"] | {"lost their evidence": summary["lost_evidence"]}
     rows = [
         *(of_log if log["files"] else []),
-        ("Groups", f"{summary['groups']:,}" + (f", from {_listed(sources)}" if summary["groups"] else "")),
+        (
+            "Groups",
+            f"{summary['groups']:,}" + (f", from {_listed(sources)}" if any(sources.values()) else ""),
+        ),
         ("Nodes", _listed(summary["nodes"])),
         ("Edges", _listed(summary["edges"])),
         ("Substitutions", f"{summary['substitutions']:,}"),
         *([("Changes", _listed(changes))] if summary["previous"] else []),
+        *([("Exports", ", ".join(exports))] if exports else []),
         ("Seconds", _listed(summary["seconds"], "{name} {count:.1f}")),
     ]
     print(f"Published build {summary['build']} in {out}")
     print_table(["", ""], rows)
-    print(f"Next: giant show {shlex.quote(out)}")
+    print(f"Next: giant {'diff' if summary['previous'] else 'show'} {shlex.quote(out)}")

@@ -60,16 +60,20 @@ def command(
         _show(line)
 
 
+def _number(value: float) -> str:
+    return f"{value:.2f}" if value >= 0.005 else "<0.01"
+
+
 def _show(line: dict[str, Any]) -> None:
     interests = [
         (
             each["label"],
-            f"{each['weight']:.2f}",
+            _number(each["weight"]),
             each["kind"] + (f", via {each['via']}" if each["via"] else ""),
         )
         for each in line["interests"]
     ]
-    offers = [(each["title"], f"{each['score']:.2f}", each["reason"]) for each in line["recommendations"]]
+    offers = [(each["title"], _number(each["score"]), each["reason"]) for each in line["recommendations"]]
     print(plain(line["user"]))
     rows = [
         ("" if n else name, *row)

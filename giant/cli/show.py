@@ -61,6 +61,7 @@ def _tree(overview: Row, outline: list[Row]) -> None:
     else:
         print(f"Build {overview['build']}. Nodes: {kinds}.")
         print("There are no clicks, so nodes with the most documents come first.\n")
+        outline = [row | {"demand": None} for row in outline]
     roots = [row for row in outline if row["depth"] == 0]
     for line in _branches(iter(outline), 0, len(roots), overview["roots"], ""):
         print(line)
@@ -72,7 +73,8 @@ def _branches(rows: Iterator[Row], depth: int, listed: int, total: int, indent: 
         fork, stem = ("", "") if depth == 0 else ("└─ ", "   ") if place == total - 1 else ("├─ ", "│  ")
         kind = "" if row["kind"] == "concept" else f"  [{row['kind']}]"
         unlisted = f"  (+{row['children']:,})" if row["children"] and not row["listed"] else ""
-        yield f"{indent}{fork}{plain(row['label'])}  {row['demand']:,}{kind}{unlisted}"
+        demand = "" if row["demand"] is None else f"  {row['demand']:,}"
+        yield f"{indent}{fork}{plain(row['label'])}{demand}{kind}{unlisted}"
         if row["listed"]:
             yield from _branches(rows, depth + 1, row["listed"], row["children"], indent + stem)
     if total > listed:

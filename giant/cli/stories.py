@@ -55,10 +55,10 @@ def command(
         print_json(forest.hot(top or 20))
     else:
         rows = [
-            (f"{e['heat']:.1f}", e["article_count"], _day(e), e["phrase"], e["story"])
+            (f"{e['heat']:.1f}", e["article_count"], _day(e), e["phrase"], e["story_label"], e["story"])
             for e in forest.hot(top or 20)
         ]
-        print_table(["Heat", "Articles", "Began (UTC)", "Event", "Story"], rows)
+        print_table(["Heat", "Articles", "Began (UTC)", "Event", "Story", "Id"], rows)
         print(f"Next: giant stories --out {shlex.quote(str(out))} --trees")
 
 

@@ -105,10 +105,11 @@ def open_ledger(folder: Path, write: bool = False) -> AbstractContextManager[sql
 
 
 def _no_ontology(folder: Path) -> InputError:
-    return InputError(
-        f"{folder} holds no ontology. Name the folder that a build wrote, "
-        "or make one: giant build LOG --out DIR"
-    )
+    if (folder / "forest.sqlite").is_file():
+        remedy = f"It is a forest of stories. Make one from it: giant build --news {folder} --out DIR"
+    else:
+        remedy = "Name the folder that a build wrote, or make one: giant build LOG --out DIR"
+    return InputError(f"{folder} holds no ontology. {remedy}")
 
 
 def _check_format(ledger: sqlite3.Connection, path: Path, kind: Kind) -> None:

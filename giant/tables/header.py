@@ -56,7 +56,7 @@ class Wanted:
 
     def check(self, header: Header, source: object, remedy: str = "Add it, or rename the column.") -> None:
         if missing := self.missing(header):
-            others = ", ".join(self.spellings[missing[0]][1:5])
+            others = ", ".join([name for name in self.spellings[missing[0]][1:] if name != missing[0]][:4])
             also = f" (or {others})" if others else ""
             raise InputError(f"{source} has no column {missing[0]}{also}. {describe(header)} {remedy}")
         keys = [name_key(name) for name in header.names]

@@ -144,3 +144,8 @@ def test_a_timeline_shows_each_branch():
     events = [{"id": id, "parent": parent} for id, parent in parents.items()]
     assert branches(events) == ["●  ", "├● ", "├┼●", "│● ", "●  "]
     assert branches([{"id": "early", "parent": "late"}, {"id": "late", "parent": None}]) == ["├●", "● "]
+
+
+def test_a_forest_given_as_an_ontology_names_the_missing_step(giant, tmp_path):
+    (tmp_path / "forest.sqlite").touch()
+    assert "giant build --news" in giant("show", tmp_path, code=2).stderr

@@ -126,8 +126,8 @@ def test_the_command_builds_from_documents_and_entities(giant, tmp_path):
     assert f"from {len(ASKED)} documents" in summary
     assert "Rows" not in summary
     shown = giant("show", tmp_path / "out").stdout
-    assert "─ 糖尿病的并发症  0" in shown
-    assert "─ 糖尿病  0  [entity]" in shown
+    assert "─ 糖尿病的并发症" in shown
+    assert "─ 糖尿病  [entity]" in shown
 
 
 def test_nodes_without_clicks_are_listed_by_their_documents(tmp_path):
