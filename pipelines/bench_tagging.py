@@ -47,7 +47,8 @@ def score_both(data: Path, annif: str, work: Path, split: str) -> dict[str, dict
     scores = {}
     for system, command in _commands(data, annif, work, split).items():
         lines = subprocess.run(command, check=True, capture_output=True).stdout.splitlines()
-        found = score_tags([json.loads(line) for line in lines], right.tolist())
+        tagged = [json.loads(line) for line in lines if line.startswith(b"{")]  # Omikuji logs there too
+        found = score_tags(tagged, right.tolist())
         scores[f"{split}, {system}"] = {
             "f1_at_5": found["f1_at_5"],
             "precision_at_1": found["precision_at_1"],

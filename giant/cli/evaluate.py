@@ -5,13 +5,19 @@ from typing import Annotated
 
 import typer
 
-from giant.cli.options import ConfigFile, Json, PhraseModel, TaggerModel, Vocabulary
+from giant.cli.options import (
+    ConfigFile,
+    Json,
+    PhraseModel,
+    TaggedDocuments,
+    TaggerModel,
+    Vocabulary,
+)
 from giant.cli.output import print_json, print_scores
 
-command = typer.Typer(no_args_is_help=True, help="Score a model on labelled data.", rich_markup_mode=None)
+SUMMARY = "Score a model on labelled data."
 
 
-@command.command()
 def phrases(
     data: Annotated[
         list[Path],
@@ -34,12 +40,8 @@ def phrases(
         print_scores(scores)
 
 
-@command.command()
 def tagger(
-    data: Annotated[
-        list[Path],
-        typer.Argument(metavar="DATA...", help="Documents: {title, text, tags}. Tags are ids or labels."),
-    ],
+    data: TaggedDocuments,
     ontology: Vocabulary,
     model: TaggerModel = None,
     config: ConfigFile = None,
@@ -58,3 +60,6 @@ def tagger(
         print_json({"data": file} | score for file, score in scores.items())
     else:
         print_scores(scores)
+
+
+COMMANDS = (phrases, tagger)

@@ -37,7 +37,9 @@ def command(
     config: ConfigFile = None,
     json: Json = False,
 ) -> None:
-    """Tag documents with the nodes of an ontology or a taxonomy, and say why. It needs no training.
+    """Tag documents with an ontology's or a taxonomy's nodes.
+
+    Each tag says why it was given. No training is needed.
 
     Example: giant tag examples/shop/articles.jsonl --ontology examples/shop/taxonomy.csv
     """

@@ -6,15 +6,22 @@ from typing import Annotated
 
 import typer
 
-from giant.cli.options import ConfigFile, Json, PhraseModel, Vocabulary
+from giant.cli.options import (
+    ConfigFile,
+    Json,
+    MatcherModel,
+    ModelOut,
+    PhraseModel,
+    TaggedDocuments,
+    Vocabulary,
+)
 from giant.cli.output import plain, print_json, print_scores
 
-command = typer.Typer(no_args_is_help=True, help="Train a model on your own data.", rich_markup_mode=None)
+SUMMARY = "Train a model on your own data."
 
 
-@command.command()
 def phrases(
-    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="Where to save the model.")],
+    out: ModelOut,
     data: Annotated[
         list[Path] | None,
         typer.Argument(metavar="DATA...", help="Logs, and labelled groups: {queries, titles, kind, phrase}."),
@@ -31,7 +38,7 @@ def phrases(
 ) -> None:
     """Adapt the phrase model to your log, with or without labels.
 
-    Example: giant train phrases clicks.csv --out my-model/
+    Example: giant train phrases examples/shop/clicks.csv --out my-model/
     """
     from giant.mining import train_phrases
 
@@ -49,7 +56,6 @@ def phrases(
     print(f"Next: giant mine GROUPS --model {shlex.quote(str(out))}, or set phrases.model in the config.")
 
 
-@command.command()
 def matcher(
     data: Annotated[
         list[Path],
@@ -57,24 +63,24 @@ def matcher(
             metavar="DATA...", help="Articles with event and story, or pairs with same_event and same_story."
         ),
     ],
-    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="Where to save the model.")],
+    out: ModelOut,
     from_scratch: Annotated[
         bool, typer.Option("--from-scratch", help="Start from nothing instead of adapting a model.")
     ] = False,
     siamese: Annotated[
         bool, typer.Option("--siamese", help="Add the Siamese encoder; starts from nothing.")
     ] = False,
+    model: MatcherModel = None,
     config: ConfigFile = None,
     json: Json = False,
 ) -> None:
-    """Teach the article matcher what your editors call one event and one story.
+    """Teach the article matcher what you call one event and one story.
 
     Example: giant train matcher examples/pairs.jsonl --out my-matcher/
     """
-    from giant.config import load_config
-    from giant.events.training import train_matcher
+    from giant.matching import train_matcher
 
-    report = train_matcher(data, out, load_config(config).events, from_scratch=from_scratch, siamese=siamese)
+    report = train_matcher(data, out, from_scratch=from_scratch, siamese=siamese, model=model, config=config)
     if json:
         print_json([report])
         return
@@ -83,18 +89,16 @@ def matcher(
     print(f"Next: giant match PAIRS --model {shlex.quote(str(out))}, or set `model` under [events].")
 
 
-@command.command()
 def tagger(
-    data: Annotated[
-        list[Path],
-        typer.Argument(metavar="DATA...", help="Documents: {title, text, tags}. Tags are ids or labels."),
-    ],
-    out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="Where to save the model.")],
+    data: TaggedDocuments,
+    out: ModelOut,
     ontology: Vocabulary,
     config: ConfigFile = None,
     json: Json = False,
 ) -> None:
-    """Teach the tagger how you tag. Documents without tags teach it only which entities are salient.
+    """Teach the tagger how you tag.
+
+    Documents without tags teach it only which entities are salient.
 
     Example: giant train tagger examples/shop/articles.jsonl --ontology examples/shop/taxonomy.csv -o tagger/
     """
@@ -111,3 +115,6 @@ def tagger(
     else:
         print("With no column tags, only salience was learned.")
     print(f"Next: giant tag DOCS --ontology {shlex.quote(str(ontology))} --model {shlex.quote(str(out))}")
+
+
+COMMANDS = (phrases, matcher, tagger)

@@ -70,7 +70,7 @@ def test_training_refuses_what_it_cannot_learn_from_and_keeps_others_files(tmp_p
     with pytest.raises(InputError, match="not in the ontology, such as 'Desk Z'"):
         train_tagger([tickets(50, 0).assign(tags="Desk Z")], DESKS, tmp_path)
     (tmp_path / "notes.txt").write_text("mine")
-    with pytest.raises(InputError, match="something other than a tagger"):
+    with pytest.raises(InputError, match="holds something else"):
         train_tagger([tickets(50, 0)], DESKS, tmp_path)
     assert [file.name for file in tmp_path.iterdir()] == ["notes.txt"]
 
