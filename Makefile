@@ -51,7 +51,7 @@ test: .venv/installed-for-tests
 	$(BIN)/ruff check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 bench: .venv/installed-for-tests $(foreach part,$(or $(ONLY),build mine tagging topics embeddings),$(PEER_$(part)))
 	$(BIN)/python -m pipelines.bench "$(DATA)" $(if $(ONLY),--only $(ONLY))

@@ -12,7 +12,8 @@ from giant.clicks.log import ClickLog
 from giant.clicks.privacy import BlockList
 from giant.clicks.reading import read_documents, read_log
 from giant.cluster import Workers, connect
-from giant.config import Config, Inputs, load_config
+from giant.config import Config, ConfigSource, Inputs, load_config
+from giant.locations import fetched
 from giant.ontology.draft import Draft, stack
 from giant.ontology.formats import export, read_taxonomy
 from giant.ontology.model import Taxonomy
@@ -22,7 +23,7 @@ from giant.phrases.groups import groups_of
 from giant.progress import Stages
 from giant.provenance import describe_run, find_inputs
 from giant.stories import read_news
-from giant.tables.remote import fetched
+from giant.tables import Table
 from giant.tables.spilling import spilled
 from giant.taxonomy.categories import link_categories
 from giant.taxonomy.entities import relate_entities
@@ -108,17 +109,18 @@ def link_nodes(
 
 
 def build_ontology(
-    logs: Path | str | Sequence[Path | str] = (),
+    logs: Table | Sequence[Table] = (),
     out: Path | str | None = None,
     *,
-    config: Config | Path | str | None = None,
+    config: ConfigSource = None,
     force: bool = False,
     scheduler: str | None = None,
     **files: Any,
 ) -> dict[str, Any]:
     """Build or refresh the ontology in `out`, write the config's exports, and give the summary.
 
-    `files` may be titles, documents, news, taxonomy and entities. What is left out comes from the config.
+    `files` may be titles, documents, news, taxonomy and entities. Each is a path, a URL or a DataFrame;
+    what is left out comes from the config.
     `scheduler` is the address of a Dask cluster, whose workers then read, analyse and mine.
     """
     config = load_config(config).given(out, logs=logs, **files)
@@ -146,5 +148,5 @@ def build_ontology(
             with stage("exporting"):
                 snapshot = Ontology(out).snapshot()
                 for job in config.exports:
-                    export(snapshot, job.format, job.out, job)
+                    export(snapshot, **dict(job))
     return summary

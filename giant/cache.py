@@ -4,6 +4,7 @@ The cache holds hashes and results, never the inputs. Nothing that happens to it
 """
 
 import json
+import os
 import sqlite3
 import time
 import zlib
@@ -28,6 +29,10 @@ _SCHEMA = """
     PRAGMA cache_size = -32000;
     CREATE TABLE IF NOT EXISTS entries (hash INTEGER PRIMARY KEY, used INTEGER, crc INTEGER, value BLOB);
 """
+
+
+def user_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "giant"
 
 
 def _today() -> int:

@@ -11,11 +11,11 @@ from giant.clicks.grouping_settings import GroupingSettings
 from giant.clicks.settings import LogSettings, PrivacySettings
 from giant.errors import InputError
 from giant.events.settings import EventSettings
+from giant.locations import Location, is_table, locate
 from giant.ontology.formats.settings import ExportJob
 from giant.ontology.settings import StoreSettings
 from giant.phrases.settings import PhraseSettings
 from giant.settings import Settings
-from giant.tables.remote import Location, locate
 from giant.tagging.settings import TaggingSettings
 from giant.taxonomy.placement.settings import PlacementSettings
 from giant.taxonomy.settings import TaxonomySettings
@@ -37,7 +37,7 @@ class Inputs(Settings):
     @field_validator("logs", "documents", "news", mode="before")
     @classmethod
     def _one_or_many(cls, files: Any) -> Any:
-        return [files] if isinstance(files, str | Path) else files
+        return [files] if isinstance(files, str | Path) or is_table(files) else files
 
 
 class Config(Settings):
@@ -57,10 +57,11 @@ class Config(Settings):
 
     def given(self, out: Path | str | None, **inputs: Any) -> "Config":
         """The config with an output folder and inputs in place of its own, where they are given."""
-        files = Inputs.model_validate(
-            dict(self.inputs) | {name: file for name, file in inputs.items() if file}
-        )
+        files = self.inputs.changed(**{name: file for name, file in inputs.items() if is_table(file) or file})
         return self.model_copy(update={"out": Path(out) if out else self.out, "inputs": files})
+
+
+ConfigSource = Config | Path | str | None
 
 
 def _anchored(value: Any, folder: Path) -> Any:
@@ -72,6 +73,21 @@ def _anchored(value: Any, folder: Path) -> Any:
     if isinstance(value, BaseModel):
         return value.model_copy(update={name: _anchored(item, folder) for name, item in value})
     return value
+
+
+def _model_in(name: str, folder: Path) -> str:
+    """A model's name is a path if it starts with a dot, or if there is such a folder beside the config."""
+    is_path = name.startswith(".") or (name not in ("auto", "lexical") and (folder / name).is_dir())
+    return str((folder / name).absolute()) if is_path else name
+
+
+def _with_model_folders(config: Config, folder: Path) -> Config:
+    names, hanlp = config.placement.encoder, config.analysis.hanlp
+    encoder = _model_in(names, folder) if isinstance(names, str) else [_model_in(n, folder) for n in names]
+    return config.changed(
+        placement=config.placement.changed(encoder=encoder),
+        analysis=config.analysis.changed(hanlp=hanlp and _model_in(hanlp, folder)),
+    )
 
 
 def _explain(error: ValidationError) -> str:
@@ -88,7 +104,7 @@ def _explain(error: ValidationError) -> str:
     return f"there is no setting {key}. " + (f"Did you mean {near[0]}?" if near else "See docs/config.md.")
 
 
-def load_config(path: Config | Path | str | None = None) -> Config:
+def load_config(path: ConfigSource = None) -> Config:
     """The file's settings, or the defaults."""
     if path is None or isinstance(path, Config):
         return path or Config()
@@ -100,4 +116,4 @@ def load_config(path: Config | Path | str | None = None) -> Config:
         raise InputError(f"{path} is not TOML in UTF-8: {error}.") from None
     except ValidationError as error:
         raise InputError(f"{path}: {_explain(error)}") from None
-    return _anchored(config, Path(path).parent)
+    return _with_model_folders(_anchored(config, Path(path).parent), Path(path).parent)

@@ -10,22 +10,24 @@ from typing import Any
 from giant.config import Config, Inputs
 from giant.errors import InputError
 from giant.learning.weights import BUNDLED, WEIGHTS
-from giant.tables.remote import Location, Url, expand
+from giant.locations import Location, Url, expand
 
 
 def _matches(path: Location) -> Sequence[Location]:
     if isinstance(path, Url):
         return expand(path)
+    if not isinstance(path, Path):
+        return [path]
     return [path] if path.exists() else [*map(Path, sorted(glob.glob(str(path))))]  # noqa: PTH207
 
 
-def _expanded(paths: Iterable[Location]) -> tuple[Location, ...]:
+def expanded(paths: Iterable[Location]) -> tuple[Location, ...]:
     """Each file once, however often it is named, since its clicks would count twice."""
     files: dict[Location, Location] = {}
     for path in paths:
         if not (matches := _matches(path)):
             raise InputError(f"{path}: there is no such file. Check the path.")
-        files |= {match if isinstance(match, Url) else match.resolve(): match for match in matches}
+        files |= {match.resolve() if isinstance(match, Path) else match: match for match in matches}
     return tuple(files.values())
 
 
@@ -38,12 +40,12 @@ def find_inputs(config: Config) -> tuple[Inputs, Path]:
         )
     if config.out is None:
         raise InputError("Name the ontology's folder with --out DIR.")
-    files = {role: _expanded(getattr(inputs, role)) for role in ("logs", "documents", "news")}
+    files = {role: expanded(getattr(inputs, role)) for role in ("logs", "documents", "news")}
     return inputs.model_copy(update=files), config.out
 
 
 def _digest(path: Location) -> str | None:
-    if isinstance(path, Url) or not path.is_file():  # neither a download nor a pipe is read again
+    if not (isinstance(path, Path) and path.is_file()):  # neither a download nor a pipe is read again
         return None
     digest = hashlib.sha256()
     with path.open("rb") as file:

@@ -21,7 +21,6 @@ class Settings(BaseModel):
             return self.model_validate(dict(self) | given)
         except ValidationError as error:
             fault = error.errors()[0]
-            option = (
-                f"--{str(fault['loc'][0]).replace('_', '-')} {fault['input']!r}: " if fault["loc"] else ""
-            )
+            names = [str(name).replace("_", "-") for name in fault["loc"][:1]]  # none for a clash of two
+            option = "".join(f"--{name} {fault['input']!r}: " for name in names)
             raise InputError(f"{option}{fault['msg'].removeprefix('Value error, ')}.") from None

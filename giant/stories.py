@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from giant.clicks.privacy import BlockList
-from giant.config import Config, load_config
+from giant.config import Config, ConfigSource, load_config
 from giant.errors import InputError
 from giant.events.articles import Source, read_articles
 from giant.events.forest import Forest
@@ -21,7 +21,7 @@ _FAULTS = ("repeated", "empty", "missing_time", "absurd_time")
 
 
 def add_articles(
-    articles: Source | Sequence[Source], out: Path | str, *, config: Config | Path | str | None = None
+    articles: Source | Sequence[Source], out: Path | str, *, config: ConfigSource = None
 ) -> pd.DataFrame:
     """Add articles to the forest in `out`. Gives each one's id, event and story, and whether it is `new`."""
     config = load_config(config)

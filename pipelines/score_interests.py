@@ -12,10 +12,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from giant import profile
 from giant.build import build_ontology
 from giant.cli.output import print_scores
 from giant.events.terms import count_terms, read_terms
-from giant.tagging.interests.profiler import HALF_LIFE, profile
+from giant.tagging.interests.profiler import HALF_LIFE
 from pipelines.news_data import read_news
 
 SPLIT, DAY = pd.Timestamp("2010-01-01", tz="UTC"), pd.Timedelta(days=1)

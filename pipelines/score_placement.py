@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from giant.config import load_config
+from giant import place_terms
+from giant.config import Config, load_config
 from giant.ontology.formats import read_taxonomy
 from giant.ontology.model import Taxonomy
 from giant.tables import read_table
 from giant.taxonomy.placement.settings import PlacementSettings
-from giant.taxonomy.placement.terms import place_terms
 
 HELD_OUT_SHARE, MOST_HELD_OUT = 0.25, 500
 
@@ -31,7 +31,7 @@ def hold_out(taxonomy: Taxonomy) -> tuple[pd.DataFrame, Taxonomy]:
 
 
 def score(terms: pd.DataFrame, taxonomy: Taxonomy, settings: PlacementSettings) -> dict[str, float]:
-    placements = place_terms(terms[["term", "definition"]], taxonomy, settings)
+    placements = place_terms(terms[["term", "definition"]], taxonomy, config=Config(placement=settings))
     ranked = [[parent["id"] for parent in placement["parents"]] for placement in placements]
     pairs = zip(ranked, terms["gold_parent"], strict=True)
     reciprocal = np.array([1 / (ids.index(gold) + 1) if gold in ids else 0 for ids, gold in pairs])

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from giant.cache import user_cache
 from giant.learning.weights import save_weights
 from giant.ontology.formats import read_taxonomy
 from giant.ontology.model import Taxonomy
@@ -18,7 +19,6 @@ from giant.taxonomy.placement.network import train
 from giant.taxonomy.placement.placer import PRIOR, Outline
 from giant.taxonomy.placement.seed import one_blas_thread
 from giant.taxonomy.placement.settings import PlacementSettings
-from giant.taxonomy.placement.terms import user_cache
 
 FILES = ("formats/physh_2025.ttl", "formats/pato.obo", "formats/iab-content-3.1.tsv")
 SMALL = range(30, 500)  # nodes in a branch that stands for a small taxonomy

@@ -12,7 +12,7 @@ from giant.config import Config
 
 
 def nodes_of(folder):
-    export(Ontology(folder).snapshot(), "jsonl", folder.with_suffix(".jsonl"))
+    export(folder, "jsonl", folder.with_suffix(".jsonl"))
     return [json.loads(line) for line in folder.with_suffix(".jsonl").read_text("utf-8").splitlines()]
 
 
@@ -30,7 +30,7 @@ def logs(examples):
 @pytest.fixture(scope="module")
 def built(giant, logs, tmp_path_factory):
     folder = tmp_path_factory.mktemp("build") / "ontology"
-    return folder, giant("build", *logs, "--out", folder, "--json").lines[0]
+    return folder, giant("build", *logs, "--out", folder, "--json", process=True).lines[0]
 
 
 def test_a_log_in_two_languages_becomes_a_hierarchy(built):

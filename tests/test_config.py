@@ -20,6 +20,19 @@ def test_paths_are_relative_to_the_file_and_the_command_line_wins(tmp_path):
     assert (inputs.logs, inputs.taxonomy) == ((Path("b.csv"),), tmp_path / "t.csv")
 
 
+def test_a_models_folder_is_relative_to_the_file_and_its_name_is_not(tmp_path):
+    for name in ("models/small", "parser", "lexical"):
+        (tmp_path / name).mkdir(parents=True)
+    (tmp_path / "giant.toml").write_text(
+        '[analysis]\nhanlp = "parser"\n'
+        '[placement]\nencoder = ["models/small", "./missing", "owner/model", "lexical"]'
+    )
+    config = load_config(tmp_path / "giant.toml")
+    folders = str(tmp_path / "models/small"), str(tmp_path / "missing")
+    assert config.placement.encoder == (*folders, "owner/model", "lexical")
+    assert config.analysis.hanlp == str(tmp_path / "parser")
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

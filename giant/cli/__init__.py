@@ -1,13 +1,15 @@
 """The `giant` command. Each command has a file of its own, and imports its work only when it runs."""
 
 import gc
+import inspect
 import io
 import logging
 import os
 import signal
 import sys
+from collections.abc import Sequence
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -20,13 +22,28 @@ COMMANDS = (
     "train", "evaluate",
 )  # fmt: skip
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _help(command: Any) -> dict[str, Any]:
+    """Click would cut a summary short, and fold an example so that it cannot be pasted."""
+    text = inspect.cleandoc(command.__doc__)
+    return {"help": text.replace("Example:", "\b\nExample:"), "short_help": text.partition("\n")[0]}
+
+
 for name in COMMANDS:
-    command = import_module(f"giant.cli.{name}").command
-    if isinstance(command, typer.Typer):
-        app.add_typer(command, name=name)
+    module = import_module(f"giant.cli.{name}")
+    if hasattr(module, "command"):
+        app.command(name, **_help(module.command))(module.command)
     else:
-        app.command(name)(command)
+        app.add_typer(group := typer.Typer(), name=name, help=module.SUMMARY, no_args_is_help=True)
+        for command in module.COMMANDS:
+            group.command(**_help(command))(command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -43,7 +60,7 @@ def _giant(
 ) -> None:
     """Turn a search click log into an ontology of what people care about.
 
-    Example: giant build clicks.csv --out ontology/ && giant show ontology/
+    Start with `giant init my-project/`. In that folder, after a first build, each command's example runs.
     """
 
 
@@ -60,6 +77,11 @@ def main() -> None:
     gc.set_threshold(200_000)  # millions of short-lived lists and hardly a cycle among them
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Chinese on an ASCII terminal is no reason to fail
+    run()
+
+
+def run(arguments: Sequence[str] | None = None) -> None:
+    """One command, with its progress and its errors on stderr. It always ends in SystemExit."""
     handler = logging.StreamHandler()
     if not sys.stderr.isatty():
         handler.setFormatter(logging.Formatter("%(asctime)s %(message)s", "%Y-%m-%d %H:%M:%S"))
@@ -67,7 +89,7 @@ def main() -> None:
     logging.getLogger("giant").setLevel(logging.INFO)
     logging.getLogger("giant").propagate = False
     try:
-        app()
+        app(arguments, prog_name="giant")
     except GiantError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(error.exit_code)

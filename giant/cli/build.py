@@ -45,13 +45,11 @@ def command(
 ) -> None:
     """Build an ontology from a click log, or refresh one.
 
-    Example: giant build clicks.csv --out ontology/
+    Example: giant build examples/shop/clicks.csv --out ontology/
     """
     from giant.build import build_ontology
-    from giant.config import load_config
 
-    settings = load_config(config)
-    log = with_options(settings.log, columns, encoding, since, until, last_days)
+    settings = with_options(config, columns, encoding, since, until, last_days)
     files = {
         "titles": titles,
         "taxonomy": taxonomy,
@@ -59,14 +57,7 @@ def command(
         "documents": documents,
         "news": news,
     }
-    summary = build_ontology(
-        logs or (),
-        out,
-        config=settings.model_copy(update={"log": log}),
-        force=force,
-        scheduler=scheduler,
-        **files,
-    )
+    summary = build_ontology(logs or (), out, config=settings, force=force, scheduler=scheduler, **files)
     gc.freeze()  # or Python spends half a second on collecting torch's objects as it exits
     if json:
         print_json([summary])

@@ -27,19 +27,12 @@ def command(
 
     Exits with 2 if a build would refuse the log.
 
-    Example: giant check clicks.csv --column query=kw
+    Example: giant check examples/shop/clicks.csv
     """
-    from giant.clicks.checking import describe_log
-    from giant.clicks.reading import survey_log
-    from giant.config import load_config
-    from giant.provenance import find_inputs
+    from giant.checking import check
 
-    settings = load_config(config).given(".", logs=logs, titles=titles)  # nothing is written there
-    if not settings.inputs.logs:
-        raise InputError("Name a log, or a config that names one. For example: giant check clicks.csv")
-    inputs, _ = find_inputs(settings)
-    log_settings = with_options(settings.log, columns, encoding, since, until, last_days)
-    report = describe_log(survey_log(inputs.logs, log_settings, settings.privacy, inputs.titles))
+    settings = with_options(config, columns, encoding, since, until, last_days)
+    report = check(logs or (), titles=titles, config=settings)
     if json:
         print_json([report])
     else:

@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from giant.cli.log_options import Encoding
 from giant.cli.options import Json, OntologyDir
 from giant.cli.output import print_json
 
@@ -20,16 +21,15 @@ def command(
         str | None, typer.Option(metavar="NAME", help="Who decided.  [default: your login]")
     ] = None,
     undo: Annotated[bool, typer.Option("--undo", help="Withdraw your last file of decisions.")] = False,
-    encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The file's encoding, if it is guessed wrong.")
-    ] = None,
+    encoding: Encoding = None,
     json: Json = False,
 ) -> None:
-    """Accept, reject, rename, merge and move nodes from a spreadsheet: all of its rows or none.
+    """Apply a spreadsheet of decisions: all of them or none.
 
-    The value is the new label for rename, and the other node's id for merge and move.
+    A decision is accept, reject, rename, merge or move. Its value is the new label for rename, and the
+    other node's id for merge and move.
 
-    Example: giant decide ontology/ reviewed.xlsx
+    Example: giant export ontology/ -o review.csv && giant decide ontology/ review.csv
     """
     from giant.ontology.reading import Ontology
 
@@ -39,9 +39,9 @@ def command(
         result = Ontology(folder).undo(who=who)
         message = f"Decisions undone: {result['undone']:,}."
     else:
-        from giant.ontology.sheet import decide_from
+        from giant.ontology.sheet import decide
 
-        result = decide_from(Ontology(folder), file, who, encoding)
+        result = decide(folder, file, who=who, encoding=encoding)
         message = f"Decisions made: {result['decided']:,}. Already in force: {result['unchanged']:,}."
     if json:
         print_json([result])

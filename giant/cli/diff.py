@@ -9,11 +9,16 @@ from giant.cli.output import print_json, print_table
 def command(
     folder: OntologyDir,
     top: Annotated[
-        int | None, typer.Option(min=1, help="Nodes for each kind of change.  [default: 10; all with --json]")
+        int | None,
+        typer.Option(
+            min=1, metavar="N", help="Nodes for each kind of change.  [default: 10; all with --json]"
+        ),
     ] = None,
     json: Json = False,
 ) -> None:
-    """List the nodes added, retired, renamed, moved and merged by the last build, and those that rose most.
+    """List what the last build changed.
+
+    These are the nodes added, retired, renamed, moved and merged, and those that rose most.
 
     Example: giant diff ontology/
     """

@@ -37,9 +37,7 @@ def command(
         Model | None,
         typer.Option(help="transe (the default) and deepwalk read edges; colake reads text too."),
     ] = None,
-    output: Annotated[
-        Path | None, _file("Write the vectors, in word2vec text format.", "--output", "-o")
-    ] = None,
+    out: Annotated[Path | None, _file("Write the vectors, in word2vec text format.", "--out", "-o")] = None,
     keys: Annotated[Keys, typer.Option(help="What names a vector in that file.")] = Keys["id"],
     neighbours: Annotated[
         list[str] | None, typer.Option(metavar="NODE", help="List the nodes nearest to this id or label.")
@@ -71,7 +69,7 @@ def command(
     seed: Annotated[int, typer.Option(metavar="N", min=0, max=2**32 - 1, help="Makes a run repeatable.")] = 0,
     json: Json = False,
 ) -> None:
-    """Learn a vector for each node; list a node's neighbours, or the edges that seem to be missing.
+    """Learn node vectors; list neighbours or missing edges.
 
     Example: giant embed examples/shop/taxonomy.csv --model transe -o vectors.txt --neighbours tents
     """
@@ -82,13 +80,13 @@ def command(
     name = model.value if model else "transe"
     training: dict[str, Any] = {"dimensions": dimensions, "epochs": epochs, "steps": steps}
     training |= {"documents": documents, "encoder": encoder, "checkpoint": checkpoint}
-    if not (output or neighbours or suggest or relations or checkpoint):
+    if not (out or neighbours or suggest or relations or checkpoint):
         raise InputError("Nothing was asked for. Give -o FILE, --neighbours NODE or --suggest N.")
-    if vectors and any([model, output, suggest, relations, *training.values()]):
+    if vectors and any([model, out, suggest, relations, *training.values()]):
         raise InputError("--vectors only lists neighbours. Leave it out to train a model.")
-    if relations and (name != "transe" or (output and relations.resolve() == output.resolve())):
+    if relations and (name != "transe" or (out and relations.resolve() == out.resolve())):
         raise InputError("--relations needs --model transe, and a file other than that of -o.")
-    for path in filter(None, (output, relations)):
+    for path in filter(None, (out, relations)):
         check_replaceable(path)
     graph = read_graph(source, names)
     for text in neighbours or ():  # before the training, which may be long
@@ -100,16 +98,16 @@ def command(
         check_suggestible(graph)
 
     found = load_embedding(graph, vectors) if vectors else embed(graph, name, seed=seed, **training)
-    if output:
-        found.save(output, keys.value)
+    if out:
+        found.save(out, keys.value)
     if relations and found.relations is not None:
         write_vectors(relations, graph.relations, found.relations)
     for text in neighbours or ():
         _print_neighbours(text, found.neighbours(text, top), json)
     if suggest:
         _print_suggestions(found.suggest(suggest, seed), json)
-    if output:
-        _print_summary(found, output, json and not (neighbours or suggest))
+    if out:
+        _print_summary(found, out, json and not (neighbours or suggest))
 
 
 def _print_neighbours(text: str, nearest: list[dict[str, Any]], json: bool) -> None:
@@ -130,12 +128,12 @@ def _print_suggestions(edges: list[dict[str, Any]], json: bool) -> None:
         print("No edge is suggested.")
 
 
-def _print_summary(found: "Embedding", output: Path, json: bool) -> None:
+def _print_summary(found: "Embedding", out: Path, json: bool) -> None:
     from giant.progress import log
 
     count, width, edges = int(found.placed.sum()), found.vectors.shape[1], len(found.graph.triples)
-    log.info("Wrote %s vectors of width %d, from %s edges, to %s", f"{count:,}", width, f"{edges:,}", output)
+    log.info("Wrote %s vectors of width %d, from %s edges, to %s", f"{count:,}", width, f"{edges:,}", out)
     if json:
         print_json(
-            [{"model": found.model, "nodes": count, "edges": edges, "dimensions": width, "file": str(output)}]
+            [{"model": found.model, "nodes": count, "edges": edges, "dimensions": width, "file": str(out)}]
         )

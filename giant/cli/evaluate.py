@@ -21,7 +21,7 @@ SUMMARY = "Score a model on labelled data."
 def phrases(
     data: Annotated[
         list[Path],
-        typer.Argument(metavar="DATA...", help="Labelled groups: {queries, titles, kind, phrase}."),
+        typer.Argument(metavar="DATA", help="Labelled groups: {queries, titles, kind, phrase}."),
     ],
     model: PhraseModel = None,
     config: ConfigFile = None,

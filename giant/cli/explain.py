@@ -11,9 +11,11 @@ def command(
     query: Annotated[str, typer.Argument(metavar="QUERY", help="A query, as someone typed it.")],
     json: Json = False,
 ) -> None:
-    """Tell what became of a query: its group, phrase and node, or what dropped it.
+    """Tell what became of a query in the build.
 
-    Example: giant explain ontology/ "cordless hamer drill"
+    It gives the query's group, phrase and node, or the rule that dropped it.
+
+    Example: giant explain ontology/ "tents for camping"
     """
     from giant.clicks.screening import screen
     from giant.ontology.reading import Ontology

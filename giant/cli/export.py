@@ -3,13 +3,10 @@ from typing import Annotated
 
 import typer
 
-from giant.cli.options import OntologyDir
+from giant.cli.options import Json, OntologyDir
 from giant.ontology.formats.vocabulary import BASE_IRI
 
-_BY_SUFFIX = {
-    ".csv": "csv", ".ttl": "skos", ".rdf": "skos", ".nt": "skos", ".jsonld": "skos", ".owl": "owl",
-    ".cypher": "neo4j", ".cql": "neo4j",
-}  # fmt: skip
+_FORMATS = ["jsonl", "csv", "skos", "owl", "paths", "neo4j", "solr"]
 
 
 def command(
@@ -19,6 +16,7 @@ def command(
         typer.Option(
             "--format",
             metavar="FORMAT",
+            autocompletion=lambda: _FORMATS,
             help="jsonl, csv, skos, owl, paths, neo4j or solr.  [default: by the file's ending, else jsonl]",
         ),
     ] = None,
@@ -46,35 +44,23 @@ def command(
         ),
     ] = None,
     min_score: Annotated[
-        float, typer.Option(metavar="0..1", help="Leave out what scores less, unless seed or accepted.")
+        float, typer.Option(metavar="P", help="Leave out what scores less, unless seed or accepted.")
     ] = 0.0,
     additions_only: Annotated[
         bool, typer.Option("--additions-only", help="Leave out the seed taxonomy's own nodes.")
     ] = False,
+    json: Json = False,
 ) -> None:
     """Write the ontology in a format that other tools read.
 
     Example: giant export ontology/ --format skos -o thesaurus.ttl
     """
-    from pydantic import ValidationError
+    from giant.ontology.formats import export
 
-    from giant.errors import InputError
-    from giant.ontology.formats import ExportOptions, export
-    from giant.ontology.reading import Ontology
-
+    if json and (out or format not in (None, "jsonl")):
+        raise typer.BadParameter("--json writes jsonl to stdout. Leave it out, or --format and --out.")
     statuses = [name.strip() for names in status or () for name in names.split(",")]
-    given = {
-        "base_iri": base_iri,
-        "status": statuses,
-        "min_score": min_score,
-        "additions_only": additions_only,
-    }
-    try:
-        options = ExportOptions.model_validate(given)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        raise InputError(
-            f"--{str(fault['loc'][0]).replace('_', '-')} {fault['input']!r}: {fault['msg']}."
-        ) from None
-    format = format or _BY_SUFFIX.get(out.suffix.lower() if out else "", "jsonl")
-    export(Ontology(folder).snapshot(), format, out, options)
+    export(
+        folder, format, out, base_iri=base_iri, status=statuses, min_score=min_score,
+        additions_only=additions_only,
+    )  # fmt: skip

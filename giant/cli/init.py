@@ -14,7 +14,7 @@ def command(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write the project.")],
     json: Json = False,
 ) -> None:
-    """Write an example project: synthetic data and a commented config.
+    """Write an example project, with data and a config.
 
     Example: giant init my-project/
     """
@@ -27,4 +27,6 @@ def command(
     print(f"Wrote {config} and {folder / 'examples'}. Next:")
     print(f"  cd {shlex.quote(str(folder))}")
     print("  giant build examples/shop/clicks.csv --out ontology/    from the log alone")
-    print("  giant build --config giant.toml    with a taxonomy and exports; downloads sentence encoders once")
+    print(
+        "  giant build --config giant.toml    with a taxonomy and exports; downloads sentence encoders once"
+    )

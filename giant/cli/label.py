@@ -23,7 +23,7 @@ def command(
         ),
     ],
     words: Annotated[
-        list[str], typer.Argument(metavar="WORD...", help="Words or names; quote those with spaces.")
+        list[str], typer.Argument(metavar="WORD", help="Words or names; quote those with spaces.")
     ],
     method: Annotated[
         Method,

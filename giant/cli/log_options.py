@@ -8,7 +8,7 @@ import typer
 from giant.errors import InputError
 
 if TYPE_CHECKING:
-    from giant.clicks.settings import LogSettings
+    from giant.config import Config, ConfigSource
 
 _DAY = ["%Y-%m-%d"]
 
@@ -25,7 +25,7 @@ Columns = Annotated[
     ),
 ]
 Encoding = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The files' encoding, such as gbk, if it is guessed wrong.")
+    str | None, typer.Option(metavar="NAME", help="The encoding, such as gbk, if it is guessed wrong.")
 ]
 Since = Annotated[datetime | None, typer.Option(formats=_DAY, metavar="DAY", help="The first day to read.")]
 Until = Annotated[datetime | None, typer.Option(formats=_DAY, metavar="DAY", help="The last day to read.")]
@@ -33,30 +33,25 @@ LastDays = Annotated[int | None, typer.Option(min=1, metavar="N", help="Read onl
 
 
 def with_options(
-    settings: "LogSettings",
+    config: "ConfigSource",
     columns: list[str] | None = None,
     encoding: str | None = None,
     since: datetime | None = None,
     until: datetime | None = None,
     last_days: int | None = None,
-) -> "LogSettings":
-    """The config's settings, with the command line's laid over them."""
-    from pydantic import ValidationError
-
+) -> "Config":
+    """The config, with the command line's options laid over its [log]."""
     from giant.clicks.settings import COLUMNS
+    from giant.config import load_config
 
-    values = settings.model_dump()
+    config, named = load_config(config), {}
     for mapping in columns or ():
         column, equals, name = mapping.partition("=")
         if not equals or column not in COLUMNS:
             raise InputError(
                 f"--column {mapping}: write COLUMN=NAME, where COLUMN is one of {', '.join(COLUMNS)}."
             )
-        values["columns"][column] = name
-    given = {"encoding": encoding, "since": since, "until": until, "last_days": last_days}
-    try:
-        return settings.model_validate(values | {key: value for key, value in given.items() if value})
-    except ValidationError as error:
-        raise InputError(
-            f"The time window is wrong: {error.errors()[0]['msg'].removeprefix('Value error, ')}."
-        ) from None
+        named[column] = name
+    window = {"since": since, "until": until, "last_days": last_days}
+    log = config.log.changed(columns=config.log.columns | named, encoding=encoding or None, **window)
+    return config.changed(log=log)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from giant.cli.options import ConfigFile, Json
+from giant.cli.options import ConfigFile, Json, MatcherModel
 from giant.cli.output import print_json, print_table
 
 
@@ -14,22 +14,17 @@ def command(
         Path,
         typer.Argument(metavar="PAIRS", help="Lines of {id, a, b}: texts, or objects {time, title, text}."),
     ],
-    model: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="A model made by `giant train matcher`, not the bundled one."),
-    ] = None,
+    model: MatcherModel = None,
     config: ConfigFile = None,
     json: Json = False,
 ) -> None:
-    """Say how likely two articles or headlines are to tell of one event, and of one story.
+    """Say whether two articles tell of one event, or one story.
 
     Example: giant match examples/pairs.jsonl
     """
-    from giant.config import load_config
-    from giant.events.pairs import match
+    from giant.matching import match
 
-    settings = load_config(config).events
-    matched = match(pairs, settings.model_copy(update={"model": model or settings.model}))
+    matched = match(pairs, model=model, config=config)
     if json:
         print_json(matched.to_dict("records"))
     else:

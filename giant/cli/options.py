@@ -1,19 +1,13 @@
 """Options that mean the same in every command."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 Json = Annotated[bool, typer.Option("--json", help="Write JSON Lines to stdout, and nothing else there.")]
 ConfigFile = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Settings, in TOML.")]
 OntologyDir = Annotated[Path, typer.Argument(metavar="DIR", help="The ontology's folder.")]
-PhraseModel = Annotated[
-    Path | None,
-    typer.Option(
-        "--model", metavar="DIR", help="A model made by `giant train phrases`, not the bundled one."
-    ),
-]
 Scheduler = Annotated[
     str | None,
     typer.Option(
@@ -26,7 +20,19 @@ Vocabulary = Annotated[
     Path,
     typer.Option("--ontology", metavar="DIR_OR_FILE", help="An ontology's folder, or a taxonomy file."),
 ]
-TaggerModel = Annotated[
-    Path | None,
-    typer.Option("--model", metavar="DIR", help="A model made by `giant train tagger`, not the bundled one."),
+TaggedDocuments = Annotated[
+    list[Path],
+    typer.Argument(metavar="DATA", help="Documents: {title, text, tags}. Tags are ids or labels."),
 ]
+ModelOut = Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="Where to save the model.")]
+
+
+def _trained_by(job: str) -> Any:
+    return typer.Option(
+        "--model", metavar="DIR", help=f"A model made by `giant train {job}`, not the bundled one."
+    )
+
+
+PhraseModel = Annotated[Path | None, _trained_by("phrases")]
+MatcherModel = Annotated[Path | None, _trained_by("matcher")]
+TaggerModel = Annotated[Path | None, _trained_by("tagger")]

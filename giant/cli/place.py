@@ -28,14 +28,11 @@ def command(
 
     The first run downloads sentence encoders and trains on the taxonomy itself; later runs reuse both.
 
-    Example: giant place terms.csv --taxonomy examples/shop/taxonomy.csv
+    Example: giant place examples/shop/terms.csv --taxonomy examples/shop/taxonomy.csv
     """
-    from giant.config import load_config
-    from giant.taxonomy.placement.growing import add_terms
-    from giant.taxonomy.placement.terms import place_terms
+    from giant.placing import place_terms
 
-    settings = load_config(config).placement
-    placements = add_terms(terms, taxonomy, out, settings) if out else place_terms(terms, taxonomy, settings)
+    placements = place_terms(terms, taxonomy, out, config=config)
     if json:
         print_json(placements)
         return

@@ -36,20 +36,13 @@ def command(
     config: ConfigFile = None,
     json: Json = False,
 ) -> None:
-    """Turn reading and search histories into interests, and rank documents for each user.
+    """Find each user's interests, and rank documents for them.
 
     Example: giant profile ontology/ examples/history.csv --documents examples/news.jsonl
     """
-    from giant.config import load_config
-    from giant.tagging.current import CurrentTagger
-    from giant.tagging.interests.profiler import Profiler
-    from giant.tagging.queries.reader import QueryReader
+    from giant.profiling import load_profiler
 
-    settings, queries = load_config(config), QueryReader(folder)
-    tagger = CurrentTagger(
-        queries.ontology, settings.tagging.model_copy(update={"model": model} if model else {})
-    )
-    lines = Profiler(queries, tagger, settings.events)(history, documents, at, half_life, top)
+    lines = load_profiler(folder, model, config)(history, documents, at, half_life, top)
     if json:
         print_json(lines)
         return

@@ -21,7 +21,7 @@ def command(
     top: Annotated[int, typer.Option(min=1, max=100, metavar="N", help="The most entries in each list.")] = 5,
     json: Json = False,
 ) -> None:
-    """Tell what a query means, with its rewrites, related searches and documents.
+    """Tell what a query means, and what to offer for it.
 
     Example: giant query ontology/ "lightweight campng tent"
     """

@@ -3,7 +3,9 @@ from giant.cli.output import print_json
 
 
 def command(folder: OntologyDir, json: Json = False) -> None:
-    """Publish the previous build again. Ids and decisions stay as they are.
+    """Publish the previous build again.
+
+    Ids and decisions stay as they are.
 
     Example: giant rollback ontology/
     """

@@ -26,18 +26,13 @@ def command(
     model: TaggerModel = None,
     config: ConfigFile = None,
 ) -> None:
-    """Review an ontology in the browser, and serve its JSON API: tags, queries, interests and decisions.
+    """Review an ontology in the browser, and serve its JSON API.
 
     Example: giant serve ontology/ --port 8000
     """
-    from giant.tagging.settings import TaggingSettings
     from giant.web.server import serve
 
-    tagging, events = TaggingSettings(), None
-    if config:
-        from giant.config import load_config  # it imports every stage's settings, which slows the start
-
-        settings = load_config(config)
-        tagging, events = settings.tagging, settings.events
-    tagging = tagging.model_copy(update={"model": model} if model else {})
-    serve(folder, host, port, allow_host or [], read_only, news, tagging, events)
+    serve(
+        folder, host=host, port=port, allow_hosts=allow_host or (), read_only=read_only, news=news,
+        model=model, config=config,
+    )  # fmt: skip

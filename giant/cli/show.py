@@ -17,11 +17,13 @@ def command(
     text: Annotated[
         str | None, typer.Argument(metavar="TEXT", help="A node's id, label, alias or query.")
     ] = None,
-    depth: Annotated[int, typer.Option(min=1, help="Levels of the tree.")] = 3,
+    depth: Annotated[int, typer.Option(min=1, metavar="N", help="Levels of the tree.")] = 3,
     top: Annotated[
         int | None,
         typer.Option(
-            min=1, help="Entries of each list.  [default: 15 roots, 4 children, 10 of a node, 50 else]"
+            min=1,
+            metavar="N",
+            help="Entries of each list.  [default: 15 roots, 4 children, 10 of a node, 50 else]",
         ),
     ] = None,
     gaps: Annotated[
@@ -32,9 +34,9 @@ def command(
     ] = False,
     json: Json = False,
 ) -> None:
-    """Print the tree, most wanted first, or one node with its evidence.
+    """Print the tree, or one node with its evidence.
 
-    Example: giant show ontology/ "hammer drill"
+    Example: giant show ontology/ "camping tent"
     """
     from giant.ontology.reading import Ontology
 

@@ -15,7 +15,7 @@ Row = dict[str, Any]
 def command(
     out: Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="A new folder, or a forest.")],
     articles: Annotated[
-        list[Path] | None, typer.Argument(metavar="[ARTICLES]...", help="Files of id, time, title, text.")
+        list[Path] | None, typer.Argument(metavar="ARTICLES", help="Files of id, time, title, text.")
     ] = None,
     hot: Annotated[
         bool, typer.Option("--hot", help="Print the hot list: the default with no articles.")
@@ -25,14 +25,15 @@ def command(
         str | None, typer.Option(metavar="ID", help="Print a story's or an event's tree.")
     ] = None,
     top: Annotated[
-        int | None, typer.Option(min=1, help="How many.  [default: 20 events; 5 trees, or all as JSON]")
+        int | None,
+        typer.Option(min=1, metavar="N", help="How many.  [default: 20 events; 5 trees, or all as JSON]"),
     ] = None,
     config: ConfigFile = None,
     json: Json = False,
 ) -> None:
-    """Add articles to a forest of story trees, or print its trees or its hot list.
+    """Add articles to a forest of story trees, or print from it.
 
-    Example: giant stories news.jsonl --out forest/ && giant stories --out forest/ --trees
+    Example: giant stories examples/news.jsonl --out forest/ && giant stories --out forest/ --trees
     """
     from giant.events.forest import Forest
 

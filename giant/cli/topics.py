@@ -9,7 +9,7 @@ import typer
 from giant.cli.options import Json
 from giant.cli.output import print_json, print_table
 
-_MODELS = "lda, kge-link, kge-corr, concept, graph-sparse or taxonomy-walk."
+_MODELS = ["lda", "kge-link", "kge-corr", "concept", "graph-sparse", "taxonomy-walk"]
 _SHOWN = 50  # documents
 
 
@@ -26,7 +26,11 @@ def command(
     ] = None,
     model: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help=f"{_MODELS}  [default: concept with an ontology, else lda]"),
+        typer.Option(
+            metavar="NAME",
+            autocompletion=lambda: _MODELS,
+            help=f"{', '.join(_MODELS)}.  [default: concept with an ontology, else lda]",
+        ),
     ] = None,
     vectors: Annotated[
         Path | None, typer.Option(metavar="FILE", help="For the kge models: a file from `giant embed`.")
@@ -41,7 +45,7 @@ def command(
     ] = None,
     json: Json = False,
 ) -> None:
-    """Find what documents are about, in an ontology's terms; or apply a saved model to new ones.
+    """Find what documents are about, in an ontology's terms.
 
     Example: giant topics examples/reviews.jsonl --ontology examples/shop/taxonomy.csv --out topics/
     """

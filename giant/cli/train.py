@@ -24,7 +24,7 @@ def phrases(
     out: ModelOut,
     data: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="DATA...", help="Logs, and labelled groups: {queries, titles, kind, phrase}."),
+        typer.Argument(metavar="DATA", help="Logs, and labelled groups: {queries, titles, kind, phrase}."),
     ] = None,
     ontology: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Also learn from its decisions.")
@@ -60,7 +60,7 @@ def matcher(
     data: Annotated[
         list[Path],
         typer.Argument(
-            metavar="DATA...", help="Articles with event and story, or pairs with same_event and same_story."
+            metavar="DATA", help="Articles with event and story, or pairs with same_event and same_story."
         ),
     ],
     out: ModelOut,

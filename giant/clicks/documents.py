@@ -14,8 +14,8 @@ from giant.clicks.database import Database, fetch, literal, rewrite, scratch_dat
 from giant.clicks.privacy import MASK, SUSPECT, BlockList, mask_private
 from giant.clicks.settings import LogSettings, PrivacySettings
 from giant.errors import InputError
+from giant.locations import Location, fetched
 from giant.tables import read_table
-from giant.tables.remote import Location, fetched
 from giant.text.normalize import normalize, unescape
 
 MAX_TITLE = 1000  # characters; a longer title or category is cut

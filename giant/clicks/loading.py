@@ -14,9 +14,9 @@ from giant.clicks.database import Database, literal
 from giant.clicks.settings import LogSettings
 from giant.clicks.sources import Source, from_frame, readings
 from giant.errors import InputError
+from giant.locations import Location, fetched
 from giant.tables.header import Wanted, name_key
 from giant.tables.opening import cut_off, open_table
-from giant.tables.remote import Location, fetched
 
 Log: TypeAlias = Location | pd.DataFrame
 

@@ -12,7 +12,7 @@ from giant.clicks.settings import LogSettings
 from giant.clicks.sources import scratch_file
 from giant.cluster import Workers
 from giant.errors import InputError
-from giant.tables.remote import Location
+from giant.locations import Location
 
 _TABLES = ("raw", "ubi")
 

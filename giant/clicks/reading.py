@@ -18,7 +18,7 @@ from giant.clicks.settings import LogSettings, PrivacySettings
 from giant.clicks.verdict import find_problem, find_warnings
 from giant.cluster import LOCAL, Workers
 from giant.errors import InputError
-from giant.tables.remote import Location
+from giant.locations import Location
 
 __all__ = ["read_documents", "read_log", "survey_log"]
 

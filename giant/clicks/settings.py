@@ -45,7 +45,7 @@ class LogSettings(Settings):
     @model_validator(mode="after")
     def _check_window(self) -> "LogSettings":
         if self.since and self.until and self.since > self.until:
-            raise ValueError("since is later than until")
+            raise ValueError("the time window is empty: since is later than until")
         return self
 
     @property

@@ -63,11 +63,7 @@ def readings(db: Database, file: TableFile, wanted: Wanted) -> Generator[Source,
 
 def from_frame(db: Database, frame: pd.DataFrame, wanted: Wanted, name: object, format: str) -> Source:
     header = settle(wanted.match([str(column) for column in frame.columns]), wanted, name)
-    columns = {column: frame.iloc[:, place] for column, place in header.places.items()}
-    arrays = {
-        column: pa.array(map(typed.as_text, cells), pa.string()) if cells.dtype == object else pa.array(cells)
-        for column, cells in columns.items()
-    }
+    arrays = {column: typed.as_arrow(frame.iloc[:, place]) for column, place in header.places.items()}
     db.register("frame", pa.table(arrays))
     return Source(format, _as_text(db, "frame"), _names(header))
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from giant.clicks.loading import FAULTS, Loaded
 from giant.clicks.settings import LogSettings, PrivacySettings
-from giant.tables.remote import Location
+from giant.locations import Location
 
 
 def find_problem(

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from giant.errors import InputError
-from giant.ontology.folder import check_usable, locked
+from giant.files import check_usable
+from giant.ontology.folder import locked
 from giant.ontology.ledger import Kind, create_database, transaction
 from giant.ontology.view import Json, NotFound
 

@@ -1,4 +1,4 @@
-"""Reading pairs of articles, and matching them."""
+"""Reading pairs of articles."""
 
 import json
 import re
@@ -10,7 +10,6 @@ import pandas as pd
 
 from giant.events.articles import NAMES, Source
 from giant.events.settings import EventSettings
-from giant.events.terms import read_terms
 from giant.events.times import read_times
 from giant.tables import read_table
 from giant.tables.typed import as_text
@@ -55,13 +54,3 @@ def read_pairs(source: Source, settings: EventSettings) -> tuple[pd.DataFrame, p
         articles, settings, source if isinstance(source, Path | str) else "The table"
     )
     return table, articles.reset_index(drop=True), pd.factorize(sides)[0].reshape(2, -1).T
-
-
-def match(pairs: Source, settings: EventSettings | None = None) -> pd.DataFrame:
-    """For each pair (id, a, b): its id, and the probabilities `same_event` and `same_story`."""
-    settings = settings or EventSettings()
-    table, articles, rows = read_pairs(pairs, settings)
-    from giant.events.matcher import Matcher  # torch loads only once the input has proved sound
-
-    chances = Matcher.load(settings.model).predict(read_terms(articles, None), rows)
-    return table[["id"]].reset_index(drop=True).join(pd.DataFrame(chances.round(4), columns=LEVELS))

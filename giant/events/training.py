@@ -1,7 +1,6 @@
 """Training the matcher on a site's own labelled articles or pairs."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from giant.events.matcher import Matcher
 from giant.events.pairs import LEVELS, read_pairs
 from giant.events.settings import EventSettings
 from giant.events.terms import read_terms
-from giant.learning.weights import check_free
+from giant.tables import Table, name_of
 from giant.tables.peeking import has_columns
 
 HELD_OUT = 5  # every fifth pair, or story
@@ -26,11 +25,13 @@ _YES, _NO = "1 1.0 true yes 是".split(), "0 0.0 false no 否".split()
 _ANSWERS = {"": np.nan} | dict.fromkeys(_YES, 1.0) | dict.fromkeys(_NO, 0.0)
 
 
-def _from_pairs(path: Path, settings: EventSettings) -> list[Lessons]:
-    table, articles, pairs = read_pairs(path, settings)
+def _from_pairs(source: Table, settings: EventSettings) -> list[Lessons]:
+    table, articles, pairs = read_pairs(source, settings)
     cells = table[LEVELS].map(str.lower)
     if len(wrong := cells.index[~cells.isin([*_ANSWERS]).all(axis=1)]):
-        raise InputError(f"{path}, line {wrong[0]}: an answer is neither yes nor no. Write 1 or 0.")
+        raise InputError(
+            f"{name_of(source)}, line {wrong[0]}: an answer is neither yes nor no. Write 1 or 0."
+        )
     event, story = cells.map(_ANSWERS.get).to_numpy(np.float32).T
     answers = np.column_stack([np.where(story == 0, 0, event), np.where(event == 1, 1, story)])
     known, terms = np.flatnonzero(~np.isnan(answers).all(axis=1)), read_terms(articles, None)
@@ -38,27 +39,27 @@ def _from_pairs(path: Path, settings: EventSettings) -> list[Lessons]:
     return [Lessons(terms, pairs[rows], answers[rows]) for rows in (known[~held], known[held])]
 
 
-def _from_articles(path: Path, settings: EventSettings) -> list[Lessons]:
-    articles, _ = read_articles(path, settings, ["event", "story"])
+def _from_articles(source: Table, settings: EventSettings) -> list[Lessons]:
+    articles, _ = read_articles(source, settings, ["event", "story"])
     articles = articles[articles.event != ""]
     stories = pd.factorize(articles.story.where(articles.story != "", articles.event))[0]
     held = stories % HELD_OUT == HELD_OUT - 1
     return [lessons_from_articles(articles[rows]) for rows in (~held, held)]
 
 
-def _read(path: Path, settings: EventSettings) -> list[Lessons]:
+def _read(source: Table, settings: EventSettings) -> list[Lessons]:
     """What to learn from, and what to score on."""
-    learned, held = (_from_pairs if _has_pairs(path) else _from_articles)(path, settings)
+    learned, held = (_from_pairs if _has_pairs(source) else _from_articles)(source, settings)
     if not len(learned.pairs):
         raise InputError(
-            f"{path} has nothing to learn from. Give articles the columns event and story, "
+            f"{name_of(source)} has nothing to learn from. Give articles the columns event and story, "
             "or pairs (a, b) the columns same_event and same_story."
         )
     return [learned.sample(MOST_PAIRS), held.sample(MOST_PAIRS)]
 
 
-def _has_pairs(path: Path) -> bool:
-    return any(has_columns(path, [answer]) for answer in (*LEVELS, "a", "text_a", "text1", "sentence1"))
+def _has_pairs(source: Table) -> bool:
+    return any(has_columns(source, [answer]) for answer in (*LEVELS, "a", "text_a", "text1", "sentence1"))
 
 
 def accuracy(matcher: Matcher, lessons: Sequence[Lessons]) -> dict[str, float | None]:
@@ -70,18 +71,11 @@ def accuracy(matcher: Matcher, lessons: Sequence[Lessons]) -> dict[str, float | 
     }
 
 
-def train_matcher(
-    data: Sequence[Path | str],
-    out: Path | str,
-    settings: EventSettings | None = None,
-    *,
-    from_scratch: bool = False,
-    siamese: bool = False,
-) -> dict[str, Any]:
-    """Adapt the matcher, or train a new one, save it, and report its accuracy on held-out pairs."""
-    settings = settings or EventSettings()
-    check_free(Path(out), "matcher")
-    learned, held = zip(*(_read(Path(path), settings) for path in data), strict=True)
+def learn_matcher(
+    data: Sequence[Table], settings: EventSettings, from_scratch: bool, siamese: bool
+) -> tuple[Matcher, dict[str, Any]]:
+    """The matcher, adapted or new, and its accuracy before and after on held-out pairs."""
+    learned, held = zip(*(_read(source, settings) for source in data), strict=True)
     answers = np.concatenate([part.answers for part in learned])
     if not any({0, 1} <= set(level.tolist()) for level in answers.T):
         raise InputError("Every pair has the same answer. Add articles that match, and ones that do not.")
@@ -91,6 +85,5 @@ def train_matcher(
     matcher = Matcher(siamese=siamese) if fresh else start
     steps = int(np.clip(len(answers) // (20 if fresh else 100), *STEPS))
     teach(matcher, learned, steps, SCRATCH_RATE if fresh else ADAPTING_RATE)
-    matcher.save(Path(out))
     counts = {"pairs": len(answers), "held_out": sum(len(part.pairs) for part in held)}
-    return {"model": str(out)} | counts | {"before": before, "after": accuracy(matcher, held)}
+    return matcher, counts | {"before": before, "after": accuracy(matcher, held)}

@@ -10,7 +10,7 @@ import safetensors
 import safetensors.numpy
 
 from giant.errors import InputError
-from giant.files import replacing
+from giant.files import check_usable, replacing
 
 BUNDLED = Path(__file__).parent.parent / "models"
 WEIGHTS = "weights.safetensors"
@@ -46,10 +46,9 @@ def load_weights(
 
 def check_free(out: Path, model: str) -> None:
     """Refuse to train into a folder that holds anything but an earlier model of this kind."""
+    check_usable(out, WEIGHTS, f"a {model} model")
     try:
-        if out.exists() and (out.is_file() or any(out.iterdir())):
+        if (out / WEIGHTS).exists():
             load_weights(out, model)
     except InputError:
-        raise InputError(
-            f"{out} holds something other than a {model}. Name a new folder with --out."
-        ) from None
+        raise InputError(f"{out} holds another model, and was left as it is. Name a new folder.") from None

@@ -9,20 +9,18 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from giant.errors import GiantError, InputError
+from giant.files import LOCK, check_usable
 from giant.ontology.build_file import BUILDS, build_path
 from giant.ontology.ledger import LEDGER, create_ledger, lineage, open_ledger, published_head, read_head
 
 CACHE = "cache"
-_LOCK = ".lock"
 _SCRATCH = f".{LEDGER}.*.tmp"
-# Put there by the system or by git, so they do not make a folder someone else's.
-_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini", "lost+found", ".gitkeep", ".gitignore")
 
 
 @contextmanager
 def locked(folder: Path, job: str = "build") -> Iterator[None]:
     """The operating system holds the lock, and drops it when the process ends, however it ends."""
-    lock = FileLock(folder / _LOCK, timeout=0)
+    lock = FileLock(folder / LOCK, timeout=0)
     try:
         lock.acquire()
     except Timeout:
@@ -51,22 +49,6 @@ def claimed(folder: Path) -> Iterator[None]:
                 _sweep(folder)
 
 
-def check_usable(folder: Path, marker: str, holding: str) -> None:
-    """Refuse a path that is not a new folder, an empty one, or one with the `marker` file of its store."""
-    remedy = f"Name a new or empty folder, or one that holds {holding}."
-    if file := next(
-        (path for path in (folder, *folder.parents) if path.exists() and not path.is_dir()), None
-    ):
-        raise InputError(f"{file} is a file. {remedy}")
-    others = sorted(
-        p.name
-        for p in folder.glob("*")
-        if p.name not in (_LOCK, *_LITTER) and not p.match(f".{marker}.*.tmp")
-    )
-    if others and marker not in others:
-        raise InputError(f"{folder} holds something else ({others[0]!r}), and was left as it is. {remedy}")
-
-
 def _check_ours(folder: Path) -> None:
     check_usable(folder, LEDGER, "an ontology")
     if (folder / LEDGER).exists():
@@ -81,7 +63,7 @@ def _remove_if_unpublished(folder: Path, made: list[Path]) -> None:
                 return
     for name in (BUILDS, CACHE):
         shutil.rmtree(folder / name, ignore_errors=True)
-    for name in (f"{LEDGER}-journal", LEDGER, _LOCK):  # the ledger marks the rest as ours, so it goes late
+    for name in (f"{LEDGER}-journal", LEDGER, LOCK):  # the ledger marks the rest as ours, so it goes late
         (folder / name).unlink(missing_ok=True)
     for path in made:
         path.rmdir()

@@ -37,6 +37,10 @@ class Ontology:
         self._last: View | None = None
         self.view()
 
+    @classmethod
+    def of(cls, ontology: "Ontology | Path | str") -> "Ontology":
+        return ontology if isinstance(ontology, Ontology) else cls(ontology)
+
     def view(self) -> View:
         """The state as of now, which stays as it is whatever is published or decided next."""
         with self._lock, open_ledger(self.folder) as ledger:

@@ -11,7 +11,7 @@ from giant.ontology.journal import this_user
 from giant.ontology.reading import Conflict, Decision, Ontology
 from giant.ontology.view import Json, View
 from giant.progress import log
-from giant.tables import read_table
+from giant.tables import Table, name_of, read_table
 from giant.text.normalize import normalize
 
 _NAMES = {"id": ["编号"], "decision": ["action", "决定", "操作"], "value": ["值"]}
@@ -22,24 +22,24 @@ _SPELLINGS = {
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 
 
-def decide_from(
-    ontology: Ontology, path: Path | str, who: str | None = None, encoding: str | None = None
+def decide(
+    ontology: Ontology | Path | str, decisions: Table, *, who: str | None = None, encoding: str | None = None
 ) -> Json:
-    """Make all of a file's decisions or none. Rows without a decision are skipped."""
-    who = who or this_user()
-    table = read_table(Path(path), ["id", "decision"], ["value", "status"], names=_NAMES, encoding=encoding)
+    """Make all of a table's decisions or none. Rows without a decision are skipped."""
+    ontology, who, name = Ontology.of(ontology), who or this_user(), name_of(decisions)
+    table = read_table(decisions, ["id", "decision"], ["value", "status"], names=_NAMES, encoding=encoding)
     # A value without a decision is a slip, which is better named than skipped.
     table = table[(table["decision"] != "") | (table["value"] != "")].map(unguard)
     if table.empty:
-        log.warning("%s holds no decision. Only its decision and value columns are read.", path)
+        log.warning("%s holds no decision. Only its decision and value columns are read.", name)
     restored = _restore_numbers(ontology.view(), [*table["id"], *table["value"]])
-    decisions = []
+    made = []
     for row, id, word, value, _ in table.itertuples():
         decision = _SPELLINGS.get(normalize(word), normalize(word))
         value = value if decision == "rename" else restored.get(value, value)
-        decisions.append(Decision(restored.get(id, id), decision, value, place=f"{path}, row {row}"))
-    _check_not_overtaken(ontology, decisions, table["status"].tolist(), who)
-    return ontology.decide(decisions, who)
+        made.append(Decision(restored.get(id, id), decision, value, place=f"{name}, row {row}"))
+    _check_not_overtaken(ontology, made, table["status"].tolist(), who)
+    return ontology.decide(made, who)
 
 
 def _restore_numbers(view: View, ids: Iterable[str]) -> dict[str, str]:

@@ -1,13 +1,11 @@
 """Groups as the miner takes them: texts alone, heaviest first."""
 
-from pathlib import Path
-
 import pandas as pd
 
 from giant.clicks.groups import Grouping
 from giant.clicks.log import ClickLog
 from giant.errors import InputError
-from giant.tables import read_table
+from giant.tables import Table, name_of, read_table
 
 QUERIES = 3  # how many of a group's queries the miner reads
 TITLES = 3
@@ -16,13 +14,13 @@ KINDS = ("none", "concept", "entity", "event")
 _NAMES = {"queries": ["query"], "titles": ["title"]}
 
 
-def read_groups(source: Path | pd.DataFrame, labelled: bool = False) -> pd.DataFrame:
+def read_groups(source: Table, labelled: bool = False) -> pd.DataFrame:
     """A row a group: id, queries, titles, and if `labelled`, kind and phrase."""
     answers = ["kind", "phrase"] if labelled else []
     groups = read_table(
         source, answers, ["id", "queries", "titles"], names=_NAMES, lists=["queries", "titles"]
     )
-    name = source if isinstance(source, Path) else "The table"
+    name = name_of(source)
     if not (groups.queries.map(len) + groups.titles.map(len)).any():
         raise InputError(
             f'{name} has no queries or titles. A group is {{"id", "queries": [...], "titles": [...]}}.'

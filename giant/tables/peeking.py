@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from giant.tables import delimited, typed
+import pandas as pd
+
+from giant.tables import Table, delimited, typed
 from giant.tables.header import Wanted
 from giant.tables.opening import BLOCK, open_table
 
 
-def has_columns(path: Path, columns: Sequence[str]) -> bool:
+def has_columns(source: Table, columns: Sequence[str]) -> bool:
     wanted = Wanted({column: [column] for column in columns}, columns)
-    with open_table(path) as file:
+    if isinstance(source, pd.DataFrame):
+        return not wanted.missing(wanted.match([*map(str, source.columns)]))
+    with open_table(Path(source)) as file:
         if file.format == "json":
             with file.path.open("rb") as text:
                 start = text.read(BLOCK).lower()

@@ -4,8 +4,10 @@ import datetime
 import json
 import logging
 import re
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
@@ -38,6 +40,11 @@ def as_text(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return value.isoformat() if isinstance(value, datetime.date) else str(value)
+
+
+def as_arrow(cells: pd.Series) -> pa.Array:
+    """A column of mixed Python objects becomes text."""
+    return pa.array(map(as_text, cells), pa.string()) if cells.dtype == object else pa.array(cells)
 
 
 def read_records(file: TableFile) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -93,6 +100,13 @@ def read_parquet(file: TableFile) -> pa.Table:
         return source.read()
 
 
+def write_parquet(table: pd.DataFrame, path: Path) -> None:
+    from pyarrow import parquet
+
+    columns = [as_arrow(cells) for _, cells in table.items()]
+    parquet.write_table(pa.table(columns, [*map(str, table.columns)]), path)
+
+
 def read_sheets(file: TableFile) -> dict[str, list[Row]]:
     """The rows of each visible sheet, by its name."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
@@ -101,7 +115,10 @@ def read_sheets(file: TableFile) -> dict[str, list[Row]]:
         with file.path.open("rb") as source:
             book = CalamineWorkbook.from_filelike(source)
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
+        with warnings.catch_warnings():
+            # Either default suits us, and the releases for Python 3.10 lack the argument.
+            warnings.filterwarnings("ignore", "The default load_merged_cells")
+            grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in names}
     except CalamineError:
         raise InputError(
             f"{file.name} is cut off, locked by a password, or a zip archive rather than a workbook. "

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from giant.files import replacing
-from giant.ontology.folder import check_usable
+from giant.files import check_usable, replacing
 from giant.topics.model import Json, TopicModel
 from giant.topics.report import render
 

@@ -9,37 +9,39 @@ from pathlib import Path
 
 import uvicorn
 
+from giant.config import ConfigSource, load_config
 from giant.errors import InputError
 from giant.events.forest import Forest
-from giant.events.settings import EventSettings
 from giant.ontology.reading import Ontology
-from giant.tagging.settings import TaggingSettings
 from giant.web.app import create_app
 from giant.web.guard import Access, host_name
 from giant.web.service import Models
 
 
 def serve(
-    folder: Path,
+    ontology: Ontology | Path | str,
+    *,
     host: str = "127.0.0.1",
     port: int = 8000,
-    names: Sequence[str] = (),
+    allow_hosts: Sequence[str] = (),
     read_only: bool = False,
-    news: Path | None = None,
-    tagging: TaggingSettings | None = None,
-    events: EventSettings | None = None,
+    news: Path | str | None = None,
+    model: Path | str | None = None,
+    config: ConfigSource = None,
 ) -> None:
-    """Print the address, and answer until interrupted. `names` are further values of the Host header."""
-    ontology, forest = Ontology(folder), Forest(news) if news else None
-    allowed = set(map(_checked_name, names))
+    """Print the address, and answer until interrupted. `allow_hosts` are more values of the Host header."""
+    config = load_config(config)
+    ontology, forest = Ontology.of(ontology), Forest(news) if news else None
+    allowed = set(map(_checked_name, allow_hosts))
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         # Another name means a proxy, and so visitors from other machines.
-        private = ip_address(address).is_loopback and not names
+        private = ip_address(address).is_loopback and not allow_hosts
         if not private:
             allowed |= {socket.gethostname().lower(), host.lower()}
         access = Access(frozenset(allowed), None if private else secrets.token_urlsafe(24), read_only)
-        app = create_app(ontology, access, forest, Models(ontology, tagging, events))
+        models = Models(ontology, config.tagging.changed(model=model), config.events)
+        app = create_app(ontology, access, forest, models)
         shown = socket.gethostname() if ip_address(address).is_unspecified else host
         link = f"http://{f'[{shown}]' if ':' in shown else shown}:{port}/"
         print(f"Serving build {ontology.head().build}{', read-only' if read_only else ''}. Ctrl+C stops it.")
@@ -47,9 +49,9 @@ def serve(
             print(f"Anyone with this link is let in. Scripts send 'Authorization: Bearer {access.token}'.")
         print(f"{link}?token={access.token}" if access.token else link, flush=True)
         # An access log would hold the token, and whatever people search for.
-        config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False, ws="none")
+        quiet = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False, ws="none")
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            uvicorn.Server(quiet).run([listener])
 
 
 def _checked_name(name: str) -> str:

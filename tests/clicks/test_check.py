@@ -1,7 +1,7 @@
 import pytest
 
 from giant.cli.log_options import with_options
-from giant.clicks.settings import LogSettings
+from giant.config import Config
 from giant.errors import InputError
 
 LOG = "kw,title\ndrill,Drill\ndrills,Drill\nsaw,Saw\njane@example.com,Saw\naxe,Axe\n"
@@ -25,12 +25,12 @@ def test_check_still_reports_on_a_log_that_a_build_would_refuse(giant, save):
 
 
 def test_options_lie_over_the_config():
-    config = LogSettings(columns={"query": "a", "title": "b"}, since="2025-02-01")
-    settings = with_options(config, ["query=c=d"], "gbk")
+    config = Config(log={"columns": {"query": "a", "title": "b"}, "since": "2025-02-01"})
+    settings = with_options(config, ["query=c=d"], "gbk").log
     assert (settings.columns, settings.encoding, settings.since) == (
         {"query": "c=d", "title": "b"},
         "gbk",
-        config.since,
+        config.log.since,
     )
     with pytest.raises(InputError, match="COLUMN is one of query"):
         with_options(config, ["kw=query"])

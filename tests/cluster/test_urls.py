@@ -4,8 +4,8 @@ import pytest
 from giant.clicks.reading import read_log
 from giant.config import Config, load_config
 from giant.errors import InputError
+from giant.locations import Url
 from giant.provenance import describe_run, find_inputs
-from giant.tables.remote import Url
 
 
 @pytest.fixture

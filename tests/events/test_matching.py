@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from giant import match, train_matcher
 from giant.errors import InputError
 from giant.events.concept_graph import GraphMaker
-from giant.events.pairs import LEVELS, match, read_pairs
+from giant.events.pairs import LEVELS, read_pairs
 from giant.events.settings import EventSettings
 from giant.events.terms import read_terms
-from giant.events.training import train_matcher
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def test_training_learns_the_sites_own_meaning(pairs, tmp_path, options):
     coarse.to_json(tmp_path / "pairs.jsonl", orient="records", lines=True)
     report = train_matcher([tmp_path / "pairs.jsonl"], tmp_path / "model", **options)
     assert report["after"]["same_event"] == 1 > report["before"]["same_event"]
-    answers = match(pairs, EventSettings(model=tmp_path / "model")).same_event
+    answers = match(pairs, model=tmp_path / "model").same_event
     assert np.array_equal(answers.round(), pairs.same_story)
 
 
@@ -79,7 +79,7 @@ def test_unusable_labels_are_refused(tmp_path, content, message):
 
 def test_another_folder_is_not_written_to(examples, tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
-    with pytest.raises(InputError, match="other than a matcher"):
+    with pytest.raises(InputError, match="holds something else"):
         train_matcher([examples / "pairs.jsonl"], tmp_path)
 
 

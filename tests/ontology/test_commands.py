@@ -6,14 +6,14 @@ import pytest
 from giant.errors import InputError
 from giant.ontology.formats import export
 from giant.ontology.reading import Conflict, Ontology
-from giant.ontology.sheet import decide_from
+from giant.ontology.sheet import decide as decide_from
 from tests.ontology.drafting import decide, ids_of, isa_of, node, publish, seed, shop, statuses_of
 
 
 def edited_export(folder, edits, encoding="utf-8-sig", delimiter=","):
     """Export, fill in (decision, value) by label, and save as Excel does: 007 becomes 7."""
     path = folder.parent / "review.csv"
-    export(Ontology(folder).snapshot(), "csv", path)
+    export(folder, "csv", path)
     rows = list(csv.DictReader(io.StringIO(path.read_text("utf-8-sig"))))
     for row in rows:
         row["decision"], row["value"] = edits.get(row["label"], ("", ""))
@@ -81,7 +81,7 @@ def test_a_sheet_is_read_as_excel_saves_it_and_twice_does_no_harm(folder, encodi
         "couch": ("merge", ids_of(folder)["sofa"]),
     }
     path = edited_export(folder, edits, encoding, delimiter)
-    assert [decide_from(Ontology(folder), path)["decided"] for _ in range(2)] == [4, 0]
+    assert [decide_from(folder, path)["decided"] for _ in range(2)] == [4, 0]
     assert ("sofa", "=Tools") in isa_of(folder)
     assert "无线蓝牙耳机" in ids_of(folder)
 
@@ -90,7 +90,7 @@ def test_bad_rows_are_named_and_nothing_is_decided(folder, tmp_path):
     path = tmp_path / "decisions.csv"
     path.write_text("id,decision,value\n12,reject,\n99,accept,\n007,acept,\n007,,Hardware\n")
     with pytest.raises(InputError, match=r"(?s)row 3: no node.*row 4: 'acept'.*row 5: it has a value but no"):
-        decide_from(Ontology(folder), path)
+        decide_from(folder, path)
     assert Ontology(folder).decisions()["total"] == 0
 
 
@@ -106,8 +106,8 @@ def test_a_sheet_does_not_overrule_someone_who_decided_after_its_export(folder):
     path = edited_export(folder, {"sofa": ("reject", "")})
     decide(folder, ("sofa", "accept"), who="ann")
     with pytest.raises(Conflict, match="'ann' accepted 'sofa' after this file was exported"):
-        decide_from(Ontology(folder), path, "bob")
-    decide_from(Ontology(folder), edited_export(folder, {"sofa": ("reject", "")}), "bob")
+        decide_from(folder, path, who="bob")
+    decide_from(folder, edited_export(folder, {"sofa": ("reject", "")}), who="bob")
     assert statuses_of(folder)["sofa"] == "rejected"
 
 

@@ -49,7 +49,7 @@ def test_a_folder_that_is_no_model_is_neither_read_nor_written(examples, tmp_pat
     (tmp_path / "notes.txt").write_text("mine")
     with pytest.raises(InputError, match="holds no model"):
         api.mine(examples / "groups.jsonl", model=tmp_path)
-    with pytest.raises(InputError, match="something other than a model"):
+    with pytest.raises(InputError, match="holds something else"):
         api.train_phrases([examples / "shop" / "clicks.csv"], tmp_path)
     assert [file.name for file in tmp_path.iterdir()] == ["notes.txt"]
 

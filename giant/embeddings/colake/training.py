@@ -21,9 +21,10 @@ from giant.embeddings.colake.word_graph import Knowledge
 from giant.embeddings.graph import Graph
 from giant.embeddings.walks import Paths
 from giant.errors import InputError
+from giant.files import check_usable
 from giant.learning.training import fit
 from giant.learning.weights import WEIGHTS
-from giant.ontology.folder import check_usable, locked
+from giant.ontology.folder import locked
 from giant.progress import log
 from giant.text.encoder import ModelFolder, encoders_for
 

@@ -4,17 +4,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from giant.ontology.formats.reading import read_taxonomy
-    from giant.ontology.formats.settings import ExportJob, ExportOptions
-    from giant.ontology.formats.writing import export
+    from giant.ontology.formats.reading import read_taxonomy as read_taxonomy
+    from giant.ontology.formats.writing import export as export
 
-__all__ = ["ExportJob", "ExportOptions", "export", "read_taxonomy"]
-_HOMES = {
-    "ExportJob": "settings",
-    "ExportOptions": "settings",
-    "export": "writing",
-    "read_taxonomy": "reading",
-}
+_HOMES = {"export": "writing", "read_taxonomy": "reading"}
 
 
 def __getattr__(name: str) -> Any:

@@ -31,7 +31,7 @@ class ExportOptions(Settings):
 
 
 class ExportJob(ExportOptions):
-    """One entry in a list of exports. Run it as `export(snapshot, job.format, job.out, job)`."""
+    """One entry in a list of exports: the arguments of `export`."""
 
     format: Format = Field(description="What to write.")
     out: Path = Field(description="The file to replace; for neo4j, a folder.")

@@ -3,7 +3,7 @@
 import logging
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, get_args
@@ -13,7 +13,9 @@ from giant.files import replacing
 from giant.ontology.formats import jsonl, neo4j, owl, paths, rdf_writing, skos, solr, spreadsheet
 from giant.ontology.formats.selection import LIVE, Selection
 from giant.ontology.formats.settings import ExportOptions, Format
+from giant.ontology.formats.vocabulary import BASE_IRI
 from giant.ontology.model import STATUSES, Snapshot
+from giant.ontology.reading import Ontology
 
 _LINES = {
     "jsonl": jsonl.write,
@@ -23,19 +25,36 @@ _LINES = {
     "neo4j": neo4j.write_script,
 }
 _TRIPLES = {"skos": skos.write, "owl": owl.write}
+_BY_SUFFIX = {
+    ".csv": "csv", ".ttl": "skos", ".rdf": "skos", ".nt": "skos", ".jsonld": "skos", ".owl": "owl",
+    ".cypher": "neo4j", ".cql": "neo4j",
+}  # fmt: skip
 _SQLITE = b"SQLite format 3\0"
 
 
 def export(
-    snapshot: Snapshot, format: str, out: Path | str | None = None, options: ExportOptions | None = None
+    ontology: Ontology | Snapshot | Path | str,
+    format: str | None = None,
+    out: Path | str | None = None,
+    *,
+    base_iri: str = BASE_IRI,
+    status: Sequence[str] | str = (),
+    min_score: float = 0.0,
+    additions_only: bool = False,
 ) -> None:
-    """Write the ontology to `out`, or to stdout. docs/formats.md describes each format."""
+    """Write the ontology to `out`, or to stdout. With no format, the file's ending decides, else jsonl."""
+    path = None if out is None else Path(out)
+    format = format or _BY_SUFFIX.get(path.suffix.lower() if path else "", "jsonl")
     if format not in get_args(Format):
         raise InputError(f"There is no format {format!r}. Choose one of {', '.join(get_args(Format))}.")
-    options = options or ExportOptions()
-    options = options.model_copy(update={"base_iri": rdf_writing.whole_base(options.base_iri)})
+    options = ExportOptions().changed(
+        base_iri=rdf_writing.whole_base(base_iri),
+        status=[status] if isinstance(status, str) else status,
+        min_score=min_score,
+        additions_only=additions_only,
+    )
+    snapshot = ontology if isinstance(ontology, Snapshot) else Ontology.of(ontology).snapshot()
     selection = Selection(snapshot, options, _statuses(format, options))
-    path = None if out is None else Path(out)
     if format == "neo4j" and path and path.suffix not in (".cypher", ".cql"):
         _write_neo4j_folder(selection, path)
         return

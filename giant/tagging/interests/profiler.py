@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,6 @@ from giant.errors import InputError
 from giant.events.settings import EventSettings
 from giant.events.terms import heaviest
 from giant.ontology.neighbours import Neighbours
-from giant.ontology.reading import Ontology
 from giant.ontology.view import Json
 from giant.progress import log
 from giant.tagging.current import CurrentTagger
@@ -24,7 +22,6 @@ from giant.tagging.interests.reasons import list_interests, recommendation
 from giant.tagging.interests.spreading import spreading
 from giant.tagging.queries.answers import Answerer
 from giant.tagging.queries.reader import QueryReader
-from giant.tagging.settings import TaggingSettings
 from giant.text.normalize import normalize
 from giant.text.sensitive import is_adult
 
@@ -141,23 +138,3 @@ def _unknown(read: sparse.csr_matrix, pool: Documents) -> np.ndarray:
             f"{count:,}",
         )
     return read.sign() @ mute
-
-
-def profile(
-    history: Table,
-    ontology: Ontology | Path | str,
-    documents: Table | None = None,
-    *,
-    at: datetime | str | None = None,
-    half_life: float = HALF_LIFE,
-    top: int = TOP,
-    model: Path | str | None = None,
-) -> pd.DataFrame:
-    """A row for each user: `interests`, and `recommendations` among `documents` or else the build's own.
-
-    A table is a file, a DataFrame or a list of dicts. `half_life` is in days; `model` is a trained tagger.
-    """
-    queries = QueryReader(ontology)
-    tagger = CurrentTagger(queries.ontology, TaggingSettings(model=model))
-    lines = Profiler(queries, tagger)(history, documents, at, half_life, top)
-    return pd.DataFrame(lines, columns=["user", "interests", "recommendations", "unknown"])

@@ -22,7 +22,7 @@ class QueryReader:
     """Each call sees the latest build and decisions. Threads may share one."""
 
     def __init__(self, ontology: Ontology | Path | str) -> None:
-        self.ontology = ontology if isinstance(ontology, Ontology) else Ontology(ontology)
+        self.ontology = Ontology.of(ontology)
         self._last: Answerer | None = None
 
     def answerer(self) -> Answerer:

@@ -9,34 +9,30 @@ import pandas as pd
 
 from giant.errors import InputError
 from giant.ontology.draft import Draft
-from giant.ontology.formats import read_taxonomy
 from giant.ontology.identity import name_key
 from giant.ontology.model import Taxonomy
 from giant.ontology.publishing import building
 from giant.ontology.reading import Ontology
 from giant.ontology.settings import StoreSettings
+from giant.tables import Table
 from giant.taxonomy.drafts import add_edges, add_nodes
 from giant.taxonomy.placement.concepts import CANDIDATES, add_seed
 from giant.taxonomy.placement.settings import PlacementSettings
-from giant.taxonomy.placement.terms import place_terms, read_terms
+from giant.taxonomy.placement.terms import find_parents, read_terms
 
 # No log stands behind a listed term, so its absence from a later list says nothing against it.
 _KEEP_TERMS = StoreSettings(retire_after=sys.maxsize // 2)
 
 
 def add_terms(
-    terms: Path | str | pd.DataFrame,
-    taxonomy: Path | str | pd.DataFrame,
-    out: Path | str,
-    settings: PlacementSettings | None = None,
-    cache: Path | None = None,
+    terms: Table, seed: Taxonomy, out: Path | str, settings: PlacementSettings, cache: Path
 ) -> list[dict[str, Any]]:
-    """As `place_terms`, and keep the taxonomy and the terms in the ontology `out`, with earlier ones."""
-    table, seed = read_terms(terms), read_taxonomy(taxonomy)
+    """As `find_parents`, and keep the taxonomy and the terms in the ontology `out`, with earlier ones."""
+    table = read_terms(terms)
     with building(out) as store:
         if not store.is_new and "terms" not in Ontology(out).record():
             raise InputError(f"{out} was made by giant build, and was left as it is. Name a new folder.")
-        placements = place_terms(table, seed, settings, cache)
+        placements = find_parents(table, seed, settings, cache)
         store.publish(_draft(table, placements, seed), {"terms": len(table)}, _KEEP_TERMS)
     return placements
 

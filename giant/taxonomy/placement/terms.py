@@ -1,6 +1,5 @@
 """`giant place`: a list of terms against a taxonomy."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from giant.errors import InputError
-from giant.ontology.formats import read_taxonomy
 from giant.ontology.model import Taxonomy
-from giant.tables import read_table
+from giant.tables import Table, name_of, read_table
 from giant.taxonomy.placement.names import Names
 from giant.taxonomy.placement.placer import Placer
 from giant.taxonomy.placement.seed import one_blas_thread
@@ -24,25 +22,12 @@ _OTHER_NAMES = {
 }
 
 
-def user_cache() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "giant"
-
-
 @one_blas_thread
-def place_terms(
-    terms: Path | str | pd.DataFrame,
-    taxonomy: Path | str | pd.DataFrame | Taxonomy,
-    settings: PlacementSettings | None = None,
-    cache: Path | None = None,
+def find_parents(
+    terms: Table, taxonomy: Taxonomy, settings: PlacementSettings, cache: Path
 ) -> list[dict[str, Any]]:
-    """{term, parents: [{id, label, score}], same_as, declined} for each row of `terms`, in order.
-
-    A term that is already a node has that node as `same_as`, and the node's own parents.
-    """
     table = read_terms(terms)
-    if not isinstance(taxonomy, Taxonomy):
-        taxonomy = read_taxonomy(Path(taxonomy) if isinstance(taxonomy, str) else taxonomy)
-    placer = Placer(taxonomy, settings or PlacementSettings(), cache or user_cache())
+    placer = Placer(taxonomy, settings, cache)
     wordings = placer.describe(table["term"].tolist(), table["definition"].tolist())
     ranking, names = placer.rank(wordings), Names(placer.nodes)
     cards = placer.nodes[["id", "label"]].to_dict("records")
@@ -66,10 +51,9 @@ def place_terms(
     return placements
 
 
-def read_terms(source: Path | str | pd.DataFrame) -> pd.DataFrame:
-    source = Path(source) if isinstance(source, str) else source
+def read_terms(source: Table) -> pd.DataFrame:
     table = read_table(source, ["term"], ["definition"], names=_OTHER_NAMES)
-    name = source if isinstance(source, Path) else "The table"
+    name = name_of(source)
     if table.empty:
         raise InputError(f"{name} has no rows below its header. Give one term a row.")
     if len(blank := table.index[table["term"] == ""]):

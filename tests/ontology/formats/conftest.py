@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from giant.ontology.formats import ExportOptions, export, read_taxonomy
+from giant.ontology.formats import export, read_taxonomy
 from giant.ontology.model import Snapshot
 
 NODE = {
@@ -40,7 +40,7 @@ def snapshot():
 @pytest.fixture
 def exported(tmp_path):
     def write(snapshot, format, name="export", **options):
-        export(snapshot, format, tmp_path / name, ExportOptions(**options))
+        export(snapshot, format, tmp_path / name, **options)
         return tmp_path / name
 
     return write

@@ -3,9 +3,9 @@ import shutil
 import pandas as pd
 import pytest
 
+from giant import profile
 from giant.build import build_ontology
 from giant.errors import InputError
-from giant.tagging.interests.profiler import profile
 from tests.ontology.drafting import decide, node, publish, shop
 
 DRILL, SAW = "A fine hammer drill", "Worm drive saw"  # the shop's documents have their titles as ids

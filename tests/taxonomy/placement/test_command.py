@@ -21,7 +21,7 @@ def test_a_line_for_each_term_in_order_or_a_table(giant, arguments, tmp_path):
 def test_offline_the_error_names_the_way_out(giant, arguments, tmp_path, monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
-    done = giant(*arguments, code=1)
+    done = giant(*arguments, code=1, process=True)
     assert "no network" in done.stderr
     assert 'encoder = "lexical"' in done.stderr
     assert not done.stdout

@@ -1,14 +1,14 @@
 import pandas as pd
 import pytest
 
+from giant import Config, place_terms
 from giant.errors import InputError
 from giant.ontology.draft import Draft
-from giant.ontology.formats import ExportOptions, export, read_taxonomy
+from giant.ontology.formats import export, read_taxonomy
 from giant.ontology.publishing import building
 from giant.ontology.reading import Decision, Ontology
 from giant.ontology.settings import StoreSettings
 from giant.taxonomy.drafts import add_nodes
-from giant.taxonomy.placement.growing import add_terms
 
 OWN = "https://vocab.example.net/"
 THESAURUS = f"""@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <{OWN}> .
@@ -24,7 +24,8 @@ def add(tmp_path, lexical, cache):
     settings = lexical.model_copy(update={"decline_share": 0})
 
     def run(*terms):
-        add_terms(pd.DataFrame({"term": terms}), tmp_path / "own.ttl", tmp_path / "out", settings, cache)
+        files = tmp_path / "own.ttl", tmp_path / "out"
+        place_terms(pd.DataFrame({"term": terms}), *files, cache=cache, config=Config(placement=settings))
         return Ontology(tmp_path / "out")
 
     return run
@@ -41,8 +42,7 @@ def test_accepted_terms_extend_the_thesaurus_under_its_own_iris(add, tmp_path, c
     ids = listed(ontology)
     assert set(ids) == {"dome tent", "frying pan"}
     ontology.decide([Decision(ids["dome tent"], "accept")], who="ann")
-    options = ExportOptions(status=("accepted",), additions_only=True, base_iri=OWN)
-    export(ontology.snapshot(), "skos", tmp_path / "new.ttl", options)
+    export(ontology, out=tmp_path / "new.ttl", status="accepted", additions_only=True, base_iri=OWN)
     assert "--" not in caplog.text
     (tmp_path / "own.ttl").write_text(THESAURUS + (tmp_path / "new.ttl").read_text())
     grown = read_taxonomy(tmp_path / "own.ttl")

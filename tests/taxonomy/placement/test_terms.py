@@ -3,10 +3,11 @@ import logging
 import pandas as pd
 import pytest
 
+from giant import place_terms
+from giant.config import Config
 from giant.errors import InputError
 from giant.ontology.formats import read_taxonomy
 from giant.taxonomy.placement.settings import PlacementSettings
-from giant.taxonomy.placement.terms import place_terms
 from giant.taxonomy.placement.wording import read_wordings
 
 
@@ -20,7 +21,7 @@ def place(shop, lexical, cache):
     def run(terms, taxonomy=shop, settings=lexical):
         terms = terms if isinstance(terms, dict) else dict.fromkeys(terms, "")
         table = pd.DataFrame(terms.items(), columns=["term", "definition"])
-        return place_terms(table, taxonomy, settings, cache)
+        return place_terms(table, taxonomy, cache=cache, config=Config(placement=settings))
 
     return run
 
@@ -111,7 +112,10 @@ def test_a_taxonomy_without_words(place):
 def test_the_cache_spares_training_and_changes_nothing(shop, lexical, tmp_path, caplog):
     terms = pd.DataFrame({"term": ["muffin pan", "dome tent"]})
     with caplog.at_level(logging.INFO, "giant"):
-        runs = [place_terms(terms, shop, lexical, tmp_path / folder) for folder in ("a", "a", "b")]
+        runs = [
+            place_terms(terms, shop, cache=tmp_path / folder, config=Config(placement=lexical))
+            for folder in ("a", "a", "b")
+        ]
     assert runs[0] == runs[1] == runs[2]
     assert caplog.text.count("Training the placer on") == 2
 
@@ -146,7 +150,7 @@ def test_the_genus_of_a_definition(name, definition, genus):
 def test_a_bad_list_of_terms_is_refused(shop, lexical, tmp_path, content, cause):
     (tmp_path / "terms.csv").write_text(content)
     with pytest.raises(InputError, match=cause):
-        place_terms(tmp_path / "terms.csv", shop, lexical, tmp_path)
+        place_terms(tmp_path / "terms.csv", shop, cache=tmp_path, config=Config(placement=lexical))
 
 
 @pytest.mark.pretrained

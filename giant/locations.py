@@ -1,4 +1,4 @@
-"""Inputs that lie elsewhere: fsspec URLs, such as s3://logs/2025-01-*.csv.gz."""
+"""Where a build's inputs lie: at a path, at an fsspec URL such as s3://logs/*.csv.gz, or in memory."""
 
 import re
 import shutil
@@ -7,9 +7,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from giant.errors import InputError
+
+if TYPE_CHECKING:  # the config needs this module, but not pandas
+    import pandas as pd
 
 _URL = re.compile(r"(\w+::)*[a-zA-Z][\w+.-]+://")
 _WEB = ("http://", "https://")  # here ? starts a query, which may be a signature
@@ -25,13 +28,27 @@ class Url:
         return shown.partition("?")[0] if any(web in shown for web in _WEB) else shown
 
 
-Location = Path | Url
+class InMemory:
+    def __init__(self, table: "pd.DataFrame") -> None:
+        self.table = table
+
+    def __repr__(self) -> str:
+        return "The table"
+
+
+Location = Path | Url | InMemory
+
+
+def is_table(given: object) -> bool:
+    return hasattr(given, "to_parquet")
 
 
 def locate(given: Any) -> Location:
     if isinstance(given, str):
         return Url(given) if _URL.match(given) else Path(given)
-    if not isinstance(given, Path | Url):
+    if is_table(given):
+        return InMemory(given)
+    if not isinstance(given, Location):
         raise ValueError("give a path or a URL, in quotes")
     return given
 
@@ -72,10 +89,7 @@ def expand(url: Url) -> list[Url]:
 def fetched(locations: Sequence[Location]) -> Iterator[list[Path]]:
     """Each as a local file. Copies lie in a private folder until the block ends, and errors name the URL."""
     with tempfile.TemporaryDirectory(prefix="giant-") as folder:
-        paths = [
-            _download(location, Path(folder, str(number))) if isinstance(location, Url) else location
-            for number, location in enumerate(locations)
-        ]
+        paths = [_local(location, Path(folder, str(number))) for number, location in enumerate(locations)]
         try:
             yield paths
         except InputError as error:
@@ -84,10 +98,21 @@ def fetched(locations: Sequence[Location]) -> Iterator[list[Path]]:
             raise
 
 
+def _local(location: Location, folder: Path) -> Path:
+    if isinstance(location, Path):
+        return location
+    folder.mkdir()
+    if isinstance(location, Url):
+        return _download(location, folder)
+    from giant.tables.typed import write_parquet
+
+    write_parquet(location.table, copy := folder / "table.parquet")
+    return copy
+
+
 def _download(url: Url, folder: Path) -> Path:
     import fsspec
 
-    folder.mkdir()
     copy = folder / (PurePosixPath(str(url)).name or "file")  # some formats are told by their ending
     with _reaching(url):
         system, path = fsspec.url_to_fs(url.address)
