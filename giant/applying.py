@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from giant.cluster import connect
-from giant.config import Config, load_config
+from giant.config import ConfigSource, load_config
 from giant.errors import InputError
 from giant.learning.weights import check_free
 from giant.progress import log
@@ -22,8 +22,6 @@ from giant.tagging.vocabulary import Source, Vocabulary, load_vocabulary
 
 LEAST_TAGGED = 20
 REPORTED = 20_000  # documents between two lines of progress
-
-ConfigSource = Config | Path | str | None
 
 
 def stream_tags(

@@ -1,5 +1,6 @@
 """giant label"""
 
+import re
 from enum import Enum
 from pathlib import Path
 from typing import Annotated
@@ -38,7 +39,11 @@ def command(
     """
     from giant.applying import label
 
-    concepts = label(ontology, words, "mdl" if method is Method.mdl else "centrality", top)
+    concepts = label(ontology, words, method.value, top)
+    # A name may hold a comma, so a pasted list is cut only if it names nothing as it stands.
+    listed = [part.strip() for word in words for part in re.split("[,;，、；]", word) if part.strip()]
+    if not concepts and len(listed) > len(words):
+        words, concepts = listed, label(ontology, listed, method.value, top)
     if json:
         print_json(concepts)
         return
@@ -50,3 +55,5 @@ def command(
     covered = {word for concept in concepts for word in concept["words"]}
     if left := [word for word in dict.fromkeys(words) if word not in covered]:
         print(plain(f"Not covered: {', '.join(left)}"))
+    if not concepts:
+        print("A word counts if it is the label or alias of a node that has a parent. Try other words.")

@@ -30,6 +30,10 @@ def test_label_names_the_words_and_says_which_it_left(giant, examples):
     assert "\x1b" not in done.stdout
 
 
+def test_label_takes_a_pasted_list(giant, examples):
+    assert "Cookware" in giant("label", examples / "shop/taxonomy.csv", "skillets, saucepans、woks").stdout
+
+
 def test_tagging_never_loads_torch(examples):
     code = "import sys, giant.applying as a; a.tag(['tents'], sys.argv[1]); sys.exit('torch' in sys.modules)"
     subprocess.run([sys.executable, "-c", code, examples / "shop/taxonomy.csv"], check=True)
