@@ -37,9 +37,18 @@ def decide(
     for row, id, word, value, _ in table.itertuples():
         decision = _SPELLINGS.get(normalize(word), normalize(word))
         value = value if decision == "rename" else restored.get(value, value)
+        value = _id_of(ontology, value) if decision in ("move", "merge") else value
         made.append(Decision(restored.get(id, id), decision, value, place=f"{name}, row {row}"))
     _check_not_overtaken(ontology, made, table["status"].tolist(), who)
     return ontology.decide(made, who)
+
+
+def _id_of(ontology: Ontology, value: str) -> str:
+    """People write a parent's label for its id. Where only one node has that label, it is meant."""
+    if ontology.view().build.locate([value])[value] or _NUMBER.fullmatch(value):
+        return value
+    named = [card["id"] for card in ontology.search(value) if normalize(card["label"]) == normalize(value)]
+    return named[0] if len(named) == 1 else value
 
 
 def _restore_numbers(view: View, ids: Iterable[str]) -> dict[str, str]:

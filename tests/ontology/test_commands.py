@@ -94,6 +94,16 @@ def test_bad_rows_are_named_and_nothing_is_decided(folder, tmp_path):
     assert Ontology(folder).decisions()["total"] == 0
 
 
+def test_a_target_may_be_named_by_a_label_that_only_it_has(tmp_path):
+    folder = tmp_path / "ontology"
+    publish(folder, [seed("a", "Tools"), seed("b", "Washers"), seed("c", "Washers"), node("saw")])
+    decide_from(folder, edited_export(folder, {"saw": ("move", "tools")}))
+    assert ("saw", "Tools") in isa_of(folder)
+    for unclear in ("Washers", "Too"):
+        with pytest.raises(InputError, match="no node has the id"):
+            decide_from(folder, edited_export(folder, {"saw": ("move", unclear)}))
+
+
 def test_a_number_that_fits_two_ids_is_not_guessed(tmp_path):
     publish(tmp_path / "ontology", [seed("07", "Tools"), seed("007", "Toys")])
     with pytest.raises(InputError, match="no node has the id '7'"):
