@@ -41,7 +41,7 @@ def command(
         print("Next: add --out DIR, to review these places and export the grown taxonomy.")
         return
     folder = shlex.quote(str(out))
-    print(f"Next: accept or move the terms with giant serve {folder}")
+    print(f"Next: giant serve {folder}, to move the misplaced terms and accept all that you want")
     print(f"Then: giant export {folder} --status accepted --additions-only -o additions.ttl")
 
 
