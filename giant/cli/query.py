@@ -14,7 +14,9 @@ _BATCH = 1000
 
 def command(
     folder: OntologyDir,
-    text: Annotated[str | None, typer.Argument(metavar="TEXT", help="A query, as someone typed it.")] = None,
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="TEXT", help="A query, as someone typed it.")
+    ] = None,
     file: Annotated[
         Path | None, typer.Option("--file", metavar="FILE", help="A table with the column query, for many.")
     ] = None,
@@ -27,11 +29,12 @@ def command(
     """
     from giant.tagging.queries.reader import QueryReader, read_queries
 
-    if bool(text and text.strip()) == bool(file):
+    text = " ".join(words or ())
+    if bool(text.strip()) == bool(file):
         raise InputError(
             'Give one query, as in giant query DIR "camping tent", or a table of them with --file.'
         )
-    reader, queries = QueryReader(folder), read_queries(file) if file else [text or ""]
+    reader, queries = QueryReader(folder), read_queries(file) if file else [text]
     for start in range(0, len(queries), _BATCH):
         answers = reader.each(queries[start : start + _BATCH], top, first=start + 1)
         if json:

@@ -80,6 +80,8 @@ def decayed(rows: pd.DataFrame, at: pd.Timestamp | None, half_life: float) -> pd
     """The rows up to `at`, by default the newest, with their `weight`. One with no time is fresh."""
     at = rows["time"].max() if at is None else at
     days = (at - rows["time"]).dt.total_seconds() / 86_400 if pd.notna(at) else pd.Series(0.0, rows.index)
+    if (days < 0).all():
+        log.warning("The history has no row%s, so nobody has interests.", f" up to {at}" if len(rows) else "")
     return rows.assign(weight=0.5 ** (days.fillna(0) / half_life).clip(0, _OLDEST))[~(days < 0)]
 
 

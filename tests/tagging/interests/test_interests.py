@@ -150,3 +150,8 @@ def test_the_command(giant, built, tmp_path):
     lines = giant("profile", built, tmp_path / "history.csv", "--top", 1, "--json").lines
     assert [(line["user"], *offered(line)) for line in lines] == [("陈静", "7 in. saw"), ("7", "A fine sofa")]
     assert "via circular saw" in giant("profile", built, tmp_path / "history.csv").stdout
+
+
+def test_a_moment_before_the_whole_history_is_pointed_out(built, caplog):
+    one([{"query": "sofa", "time": "2024-01-02"}], built, at="2023-01-01")
+    assert "no row up to 2023-01-01" in caplog.text

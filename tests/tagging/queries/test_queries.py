@@ -181,7 +181,7 @@ def test_a_table_keeps_its_index_and_a_long_text_is_refused(built):
 
 
 def test_the_command(giant, built, tmp_path):
-    assert "read as circular saw" in giant("query", built, "circuler saw").stdout
+    assert "read as circular saw" in giant("query", built, "circuler", "saw").stdout
     (tmp_path / "queries.csv").write_text("query\nsofa\n无线耳机\n", "utf-8")
     lines = giant("query", built, "--file", tmp_path / "queries.csv", "--json").lines
     assert [listed(line, "concepts") for line in lines] == [["sofa"], ["无线耳机"]]
