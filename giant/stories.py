@@ -9,10 +9,11 @@ import pandas as pd
 from giant.clicks.privacy import BlockList
 from giant.config import Config, ConfigSource, load_config
 from giant.errors import InputError
-from giant.events.articles import Source, read_articles
+from giant.events.articles import read_articles
 from giant.events.forest import Forest
 from giant.ontology.view import Json
 from giant.progress import log
+from giant.tables import Table
 from giant.text.analyzers import load_analyzer
 from giant.text.normalize import normalize
 
@@ -21,7 +22,7 @@ _FAULTS = ("repeated", "empty", "missing_time", "absurd_time")
 
 
 def add_articles(
-    articles: Source | Sequence[Source], out: Path | str, *, config: ConfigSource = None
+    articles: Table | Sequence[Table], out: Path | str, *, config: ConfigSource = None
 ) -> pd.DataFrame:
     """Add articles to the forest in `out`. Gives each one's id, event and story, and whether it is `new`."""
     config = load_config(config)

@@ -8,7 +8,7 @@ import numpy as np
 from giant.clicks.graph import values_at
 from giant.clicks.searches import Searches
 from giant.text.keys import singular
-from giant.text.typos import is_typo
+from giant.text.typos import is_typo, letter_bits
 
 _BATCH = 20_000
 _LETTERS = re.compile("([a-z0-9]+)")
@@ -61,6 +61,4 @@ def _near_words(searches: Searches) -> Iterator[tuple[int, int, float]]:
 def _outline(words: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """For each word of plain letters, a bit for each letter in it, and its length. Others get zeros."""
     plain = np.array([word if word.isascii() and word.isalpha() else "" for word in words], "S32")
-    letters = plain.view(np.uint8).reshape(len(plain), 32)
-    bits = (letters > 0).astype(np.uint32) << (letters & 31)
-    return np.bitwise_or.reduce(bits, axis=1), (letters > 0).sum(axis=1)
+    return letter_bits(plain), np.char.str_len(plain)

@@ -15,6 +15,7 @@ from giant.embeddings.nearest import nearest_to
 from giant.embeddings.transe import train_transe, transe
 from giant.embeddings.vector_file import keys_of, read_vectors, write_vectors
 from giant.errors import InputError
+from giant.learning.arrays import unit
 from giant.progress import log
 from giant.text.normalize import normalize
 
@@ -131,7 +132,6 @@ def _by_edges(graph: Graph, model: str, options: dict[str, Any]) -> Embedding:
 
 def _by_colake(graph: Graph, model: str, options: dict[str, Any]) -> Embedding:
     from giant.embeddings.colake.training import train_colake
-    from giant.text.encoder import unit
 
     if sum(any(map(str.isalpha, name)) for name in graph.names) < len(graph) / 2:
         raise InputError(
@@ -168,5 +168,4 @@ def load_embedding(source: Graph | Path | str, path: Path | str) -> Embedding:
         raise InputError(
             f"{path} has a vector for none of the graph's nodes. Name the file made from this graph."
         )
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
-    return Embedding(graph, (vectors / lengths)[found], found >= 0)
+    return Embedding(graph, unit(vectors)[found], found >= 0)

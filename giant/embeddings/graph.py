@@ -11,6 +11,7 @@ from giant.embeddings.triples_file import read_names, read_triples
 from giant.errors import InputError
 from giant.ontology.build_file import AMONG
 from giant.ontology.formats import read_taxonomy
+from giant.ontology.model import LIVE
 from giant.ontology.reading import Ontology
 from giant.text.normalize import normalize
 
@@ -109,7 +110,7 @@ def _of_ontology(folder: Path) -> Graph:
     ontology = Ontology(folder)
     snapshot, view = ontology.snapshot(), ontology.view()
     nodes = snapshot.nodes
-    nodes = nodes[nodes["status"].isin(["proposed", "accepted"]) & ~nodes["adult"]]
+    nodes = nodes[nodes["status"].isin(LIVE) & ~nodes["adult"]]
     edges = snapshot.edges.rename(columns={"id": "head", "type": "relation", "target": "tail"})
     moved = view.build.rows(f"SELECT id FROM nodes WHERE node {AMONG}", list(view.overlay.moved))
     return replace(Graph.of(edges, nodes, snapshot.aliases), settled=[id for (id,) in moved])

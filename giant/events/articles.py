@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 from hashlib import blake2b
-from pathlib import Path
-from typing import TypeAlias
 
 import pandas as pd
 
 from giant.errors import InputError
 from giant.events.settings import EventSettings
 from giant.events.times import read_times
-from giant.tables import read_table
+from giant.tables import Table, listed, name_of, read_table
 
 COLUMNS = ["id", "time", "title", "text"]
 NAMES = {
@@ -25,14 +23,10 @@ NAMES = {
     "text": ["content", "body", "article", "description", "summary", "正文", "内容", "摘要"],
 }
 
-Source: TypeAlias = Path | str | pd.DataFrame
 
-
-def _read(source: Source, settings: EventSettings, labels: Sequence[str]) -> pd.DataFrame:
-    name = "The table" if isinstance(source, pd.DataFrame) else source
-    table = read_table(
-        Path(source) if isinstance(source, str) else source, (), [*COLUMNS, *labels], names=NAMES
-    )
+def _read(source: Table, settings: EventSettings, labels: Sequence[str]) -> pd.DataFrame:
+    name = name_of(source)
+    table = read_table(source, (), [*COLUMNS, *labels], names=NAMES)
     content = table.title + "\n" + table.text
     if len(table) and (content == "\n").all():
         raise InputError(f"{name} has no titles and no texts. Name its columns id, time, title and text.")
@@ -47,14 +41,13 @@ def _read(source: Source, settings: EventSettings, labels: Sequence[str]) -> pd.
 
 
 def read_articles(
-    sources: Source | Sequence[Source], settings: EventSettings | None = None, labels: Sequence[str] = ()
+    sources: Table | Sequence[Table], settings: EventSettings | None = None, labels: Sequence[str] = ()
 ) -> tuple[pd.DataFrame, dict[str, int]]:
     """The articles in the order given, the first of each id; and counts of what was wrong with them.
 
     `time` is in UTC, NaT where it is missing or absurd. `labels` names more columns to keep, as text.
     """
-    sources = [sources] if isinstance(sources, Path | str | pd.DataFrame) else sources
-    rows = pd.concat([_read(source, settings or EventSettings(), labels) for source in sources])
+    rows = pd.concat([_read(source, settings or EventSettings(), labels) for source in listed(sources)])
     articles = rows.drop_duplicates("id").reset_index(drop=True)
     report = {
         "rows": len(rows),

@@ -5,7 +5,9 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from giant.events.terms import Terms, heaviest, indicator, ranks_within, row_products, unit_rows
+from giant.events.terms import Terms
+from giant.learning.arrays import ranks
+from giant.learning.sparse import heaviest, indicator, row_products, unit_rows
 
 REPRINT_COSINE = 0.9
 REPRINT_HOURS = 20  # under a day, since a daily bulletin may repeat nearly every word
@@ -41,7 +43,7 @@ def find_originals(terms: Terms) -> np.ndarray:
 def _index(vectors: sparse.csr_matrix, hours: np.ndarray) -> sparse.csr_matrix:
     """Articles x posting lists. A long list is cut by time, twice and staggered, which bounds the work."""
     cells = heaviest(vectors, INDEXED_TERMS).tocoo()
-    place = ranks_within(cells.col, -np.nan_to_num(hours)[cells.row])
+    place = ranks(cells.col, -np.nan_to_num(hours)[cells.row])
     blocks = np.concatenate([2 * (place // POSTINGS), 2 * ((place + POSTINGS // 2) // POSTINGS) + 1])
     long = np.bincount(cells.col)[cells.col] > POSTINGS
     used = np.concatenate([np.ones_like(long), long])
@@ -60,8 +62,8 @@ def nearest(terms: Terms, among: np.ndarray, first_new: int = 0) -> tuple[np.nda
         found.append(among[np.column_stack([rows[cells.row], cells.col])])
     pairs = np.concatenate(found)
     pairs = pairs[pairs[:, 0] != pairs[:, 1]]
-    ranks = ranks_within(pairs[:, 0], row_products(terms.vectors, terms.vectors, pairs))
-    return pairs[ranks < NEIGHBOURS], ranks[ranks < NEIGHBOURS]
+    places = ranks(pairs[:, 0], row_products(terms.vectors, terms.vectors, pairs))
+    return pairs[places < NEIGHBOURS], places[places < NEIGHBOURS]
 
 
 def keyword_communities(vectors: sparse.csr_matrix) -> np.ndarray:
@@ -83,8 +85,8 @@ def keyword_communities(vectors: sparse.csr_matrix) -> np.ndarray:
 
 def candidate_pairs(terms: Terms, among: np.ndarray, first_new: int = 0) -> np.ndarray:
     """Distinct pairs (a < b) of the articles `among`, at least one of each from `first_new` on."""
-    pairs, ranks = nearest(terms, among, first_new)
+    pairs, places = nearest(terms, among, first_new)
     community = np.full(len(terms), -1)
     community[among] = keyword_communities(terms.vectors[among])
-    kept = (ranks < OUTSIDERS) | (community[pairs[:, 0]] == community[pairs[:, 1]])
+    kept = (places < OUTSIDERS) | (community[pairs[:, 0]] == community[pairs[:, 1]])
     return np.unique(np.sort(pairs[kept]), axis=0)

@@ -6,7 +6,8 @@ from scipy import sparse
 
 from giant.events.communities import find_communities, sum_rows
 from giant.events.settings import EventSettings
-from giant.events.terms import BUCKETS, count_terms, heaviest, indicator, read_terms, unit_rows
+from giant.events.terms import BUCKETS, count_terms, read_terms
+from giant.learning.sparse import heaviest, indicator, unit_rows
 
 LINKING_TERMS = 48
 FADING, FADING_HOURS = 0.3, 60 * 24  # a link in a story loses up to this share, half of it after so long

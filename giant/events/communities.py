@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from giant.events.terms import indicator, ranks_within, row_products
+from giant.learning.arrays import ranks
+from giant.learning.sparse import indicator, row_products
 
 ALIKE = 0.12
 
@@ -46,7 +47,7 @@ def find_communities(
         if not len(links):
             return labels
         # Each round joins all the groups that are each other's best.
-        best = (ranks_within(links.ravel(), scores.repeat(2)) == 0).reshape(-1, 2).all(axis=1)
+        best = (ranks(links.ravel(), scores.repeat(2)) == 0).reshape(-1, 2).all(axis=1)
         renamed = np.arange(count)
         renamed[links[best, 1]] = links[best, 0]
         labels = renamed[labels]

@@ -10,8 +10,10 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from giant.events.terms import SENTENCES, Terms, heaviest, ranks_within
+from giant.events.terms import SENTENCES, Terms
+from giant.learning.arrays import ranks
 from giant.learning.graphs import dgl
+from giant.learning.sparse import heaviest
 from giant.phrases.lexicon import VECTOR_SIZE, load_lexicon
 
 SLOTS = 64  # an article's terms, heaviest first; the last slot is always empty
@@ -58,7 +60,7 @@ def _compare(
 class GraphMaker:
     def __init__(self, terms: Terms, siamese: bool) -> None:
         cells = heaviest(terms.vectors, SLOTS - 1).tocoo()
-        slot, blank = ranks_within(cells.row, cells.data), len(terms.words)
+        slot, blank = ranks(cells.row, cells.data), len(terms.words)
         held, weights = np.full((len(terms), SLOTS), blank), np.zeros((len(terms), SLOTS), np.float32)
         held[cells.row, slot], weights[cells.row, slot] = cells.col, cells.data
         counts = np.zeros((len(terms), SENTENCES, SLOTS), np.uint8)

@@ -12,6 +12,7 @@ import pandas as pd
 import torch
 from torch import nn
 
+from giant.learning.embedding import restore
 from giant.learning.graphs import graph_device
 from giant.learning.weights import BUNDLED, load_weights
 from giant.learning.workers import in_parallel
@@ -70,10 +71,8 @@ class ElementNetwork(nn.Module):
 
 @cache
 def load_network(folder: Path = BUNDLED / "elements") -> ElementNetwork:
-    arrays = {name: torch.from_numpy(array) for name, array in load_weights(folder, "elements")[0].items()}
     network = ElementNetwork()
-    network.rgcn.words.admit(arrays["rgcn.words.keys"])
-    network.load_state_dict(arrays)
+    restore(network, load_weights(folder, "elements")[0])
     return network.to(graph_device()).eval()
 
 

@@ -9,10 +9,10 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from giant.errors import InputError
 from giant.events.concept_graph import VERTEX_FEATURES, ConceptGraphs, GraphMaker
 from giant.events.similarities import TEXT_FEATURES, TIME_FEATURES, Similarities, time_features
 from giant.events.terms import Terms
+from giant.learning.embedding import restore
 from giant.learning.graphs import dgl
 from giant.learning.weights import BUNDLED, load_weights, save_weights
 from giant.phrases.lexicon import VECTOR_SIZE
@@ -96,9 +96,7 @@ class Matcher(nn.Module):
     @classmethod
     def load(cls, folder: Path | None = None) -> "Matcher":
         """The model in the folder, or the bundled one."""
-        arrays, about = load_weights(folder or BUNDLED / "matcher", "matcher")
-        if about["version"] != VERSION:
-            raise InputError(f"{folder} was trained by another release. Run `giant train matcher` again.")
+        arrays, about = load_weights(folder or BUNDLED / "matcher", "matcher", "giant train matcher", VERSION)
         matcher = cls(about["gcn"], about["siamese"])
-        matcher.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
+        restore(matcher, arrays)
         return matcher.eval()

@@ -12,12 +12,12 @@ from giant.events.elements import COLUMNS, find_elements
 from giant.events.involving import add_involved, add_template_topics
 from giant.ontology.draft import Draft, stack
 from giant.ontology.view import Json
+from giant.ontology.word_graph import NO_GRAPH
 from giant.taxonomy.drafts import add_edges, add_nodes, fold_nodes, isa_edges, of_nodes
 from giant.text.analysis import Analyzer
 from giant.text.keys import phrase_key
 
 ALIKE = 60  # percent: how alike two phrases with the same key elements must be
-_NO_GRAPH = {"runners_up": "[]", "words": "", "probabilities": b"", "tour": b"", "arcs": b""}
 
 
 def add_events(draft: Draft, news: list[Json], analyzer: Analyzer) -> Draft:
@@ -75,7 +75,7 @@ def _add_news(draft: Draft, news: list[Json]) -> tuple[Draft, np.ndarray]:
         score=events["score"],
         extra=[_as_extra(event | {"rank": rank}) for rank, event in enumerate(news)],
     )
-    groups = events[["phrase", "score"]].assign(node=rows, reason="", kind="event", **_NO_GRAPH)
+    groups = events[["phrase", "score"]].assign(node=rows, reason="", kind="event", **NO_GRAPH)
     articles = [
         (len(draft.groups) + number, article["id"], article["title"], "", 0)
         for number, event in enumerate(news)

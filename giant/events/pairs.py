@@ -3,15 +3,14 @@
 import json
 import re
 from contextlib import suppress
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from giant.events.articles import NAMES, Source
+from giant.events.articles import NAMES
 from giant.events.settings import EventSettings
 from giant.events.times import read_times
-from giant.tables import read_table
+from giant.tables import Table, name_of, read_table
 from giant.tables.typed import as_text
 from giant.text.normalize import HAN
 
@@ -41,16 +40,12 @@ def _article(cell: str) -> list[str]:
     return ["", cell[:end].strip(), cell[end:]]
 
 
-def read_pairs(source: Source, settings: EventSettings) -> tuple[pd.DataFrame, pd.DataFrame, np.ndarray]:
+def read_pairs(source: Table, settings: EventSettings) -> tuple[pd.DataFrame, pd.DataFrame, np.ndarray]:
     """The table of ids and answers as text, its distinct articles, and each pair's two rows among them."""
-    table = read_table(
-        Path(source) if isinstance(source, str) else source, ["a", "b"], ["id", *LEVELS], names=_NAMES
-    )
+    table = read_table(source, ["a", "b"], ["id", *LEVELS], names=_NAMES)
     table["id"] = table.id.mask(table.id == "", pd.Series(range(1, len(table) + 1), table.index, dtype=str))
     sides = pd.concat([table.a, table.b])
     cells = sides.drop_duplicates()
     articles = pd.DataFrame([*map(_article, cells)], cells.index, _FIELDS, dtype=str)
-    articles["time"] = read_times(
-        articles, settings, source if isinstance(source, Path | str) else "The table"
-    )
+    articles["time"] = read_times(articles, settings, name_of(source))
     return table, articles.reset_index(drop=True), pd.factorize(sides)[0].reshape(2, -1).T

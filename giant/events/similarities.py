@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from giant.events.terms import Terms, indicator, row_products, unit_rows
+from giant.events.terms import Terms
+from giant.learning.arrays import unit
+from giant.learning.sparse import indicator, row_products, unit_rows
 from giant.phrases.lexicon import load_lexicon
 
 LEAD = 3  # the title and two sentences
@@ -23,10 +25,6 @@ def _pieces(words: list[str]) -> sparse.csr_matrix:
     pieces, names = pd.factorize(np.array([piece for word in cut for piece in word], object))
     rows = np.arange(len(words)).repeat([*map(len, cut)])
     return unit_rows(indicator(rows, pieces, (len(words), len(names))))
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
 
 
 class Similarities:
@@ -50,8 +48,8 @@ class Similarities:
             (title_numbers.power(2), whole.sign()),
         ]
         self._keywords = unit_rows(whole.power(3))
-        meanings = _unit(load_lexicon().vectors_of(terms.words))
-        self._meanings = [_unit(title @ meanings), _unit(whole @ meanings)]
+        meanings = unit(load_lexicon().vectors_of(terms.words))
+        self._meanings = [unit(title @ meanings), unit(whole @ meanings)]
         chinese = np.array([not word.isascii() for word in terms.words], np.float32)
         self._traits = np.column_stack(
             [

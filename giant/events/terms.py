@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from giant.learning.sparse import indicator, tf_idf, unit_rows
 from giant.phrases.lexicon import load_lexicon
 from giant.text.keys import singular
 from giant.text.normalize import normalize
@@ -46,37 +47,6 @@ def _stem(word: str) -> str:
     return _ENDING.sub("", singular(word.removesuffix("'s"))) if word.isascii() else word
 
 
-def unit_rows(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
-    lengths = np.sqrt(np.asarray(matrix.multiply(matrix).sum(axis=1)).ravel())
-    return sparse.csr_matrix(sparse.diags(1 / np.maximum(lengths, 1e-9)) @ matrix).sorted_indices()
-
-
-def indicator(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> sparse.csr_matrix:
-    """How often each (row, column) is named."""
-    return sparse.csr_matrix((np.ones(len(rows), np.float32), (rows, columns)), shape)
-
-
-def ranks_within(groups: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """Each item's place in its group, from 0 for the highest score. Of equals, the earlier comes first."""
-    order = np.lexsort((-scores, groups))
-    ranks = np.empty(len(order), np.int64)
-    ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
-    return ranks
-
-
-def heaviest(matrix: sparse.csr_matrix, count: int) -> sparse.csr_matrix:
-    """The matrix with only so many entries a row."""
-    cells = matrix.tocoo()
-    kept = ranks_within(cells.row, cells.data) < count
-    return sparse.csr_matrix((cells.data[kept], (cells.row[kept], cells.col[kept])), matrix.shape)
-
-
-def row_products(left: sparse.csr_matrix, right: sparse.csr_matrix, pairs: np.ndarray) -> np.ndarray:
-    """left[a] · right[b] for each pair (a, b)."""
-    blocks = np.array_split(pairs, 1 + len(pairs) // 8192)
-    return np.concatenate([left[a].multiply(right[b]).sum(axis=1).A1 for a, b in map(np.transpose, blocks)])
-
-
 @dataclass(frozen=True)
 class Terms:
     """The content words of some articles, in order: each one's article, sentence and term."""
@@ -103,7 +73,7 @@ class Terms:
         return indicator(self.article[inside], self.term[inside], (len(self), len(self.words)))
 
     def weigh(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
-        return unit_rows(counts.log1p() @ sparse.diags(self.rarity))
+        return tf_idf(counts, self.rarity)
 
     @cached_property
     def vectors(self) -> sparse.csr_matrix:

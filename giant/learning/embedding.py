@@ -1,5 +1,8 @@
 """Embeddings of hashed features, kept only for the features that recur."""
 
+from collections.abc import Mapping
+
+import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
@@ -32,3 +35,11 @@ class FrequentEmbedding(nn.Module):
         rows = torch.searchsorted(self.keys, keys).clamp(max=len(self.keys) - 1)
         shares = functional.dropout(self.scale * (self.keys[rows] == keys), self.dropout, self.training)
         return functional.embedding_bag(rows, self.weight, starts, mode="sum", per_sample_weights=shares)
+
+
+def restore(network: nn.Module, arrays: Mapping[str, np.ndarray]) -> None:
+    """Load saved weights, after making room in each table for the keys that it had."""
+    for name, module in network.named_modules():
+        if isinstance(module, FrequentEmbedding):
+            module.admit(torch.from_numpy(arrays[f"{name}.keys"]))
+    network.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from giant.ontology.model import Snapshot
+from giant.ontology.model import LIVE, Snapshot
 
 if TYPE_CHECKING:
     import dgl
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 def to_frames(snapshot: Snapshot, everything: bool) -> "tuple[pd.DataFrame, pd.DataFrame]":
     nodes = snapshot.nodes
-    nodes = nodes if everything else nodes[nodes["status"].isin(["proposed", "accepted"])]
+    nodes = nodes if everything else nodes[nodes["status"].isin(LIVE)]
     aliases: dict[str, list[str]] = {id: [] for id in snapshot.nodes["id"].tolist()}
     for id, alias in zip(snapshot.aliases["id"].tolist(), snapshot.aliases["alias"].tolist(), strict=True):
         aliases[id].append(alias)

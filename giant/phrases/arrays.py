@@ -1,8 +1,5 @@
 """Small operations on the flat arrays that hold a batch."""
 
-import zlib
-from collections.abc import Iterable
-
 import numpy as np
 
 
@@ -11,11 +8,6 @@ def least(owners: np.ndarray, values: np.ndarray, size: int, limit: int) -> np.n
     result = np.full(size, limit, np.int64)
     np.minimum.at(result, owners, values)
     return result
-
-
-def hashes(texts: Iterable[str]) -> np.ndarray:
-    """The same on every machine and run, unlike `hash`."""
-    return np.fromiter(map(zlib.crc32, map(str.encode, texts)), np.uint32)
 
 
 def mix(first: np.ndarray, second: np.ndarray | int) -> np.ndarray:

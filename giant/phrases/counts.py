@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from giant.phrases.arrays import hashes, mix
+from giant.learning.arrays import hashes
+from giant.phrases.arrays import mix
 from giant.phrases.corpus import Corpus
 from giant.phrases.groups import QUERIES
 from giant.phrases.patterns import Patterns

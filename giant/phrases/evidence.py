@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from scipy.special import expit, log_softmax
 
-from giant.learning.arrays import places, ranges
-from giant.phrases.arrays import hashes, mix
+from giant.learning.arrays import hashes, places, ranges
+from giant.phrases.arrays import mix
 from giant.phrases.context import Context
 from giant.phrases.counts import ENDS_QUERY, IN_QUERY, SEARCHED, squeeze
 from giant.phrases.occurrences import WORDS

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from giant.learning.arrays import ranks
-from giant.phrases.arrays import hashes, least
+from giant.learning.arrays import hashes, ranks
+from giant.phrases.arrays import least
 from giant.phrases.corpus import Corpus
 from giant.phrases.counts import squeeze
 from giant.phrases.groups import QUERIES

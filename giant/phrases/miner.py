@@ -14,6 +14,7 @@ from giant.cluster import LOCAL, Workers
 from giant.learning.arrays import ranks
 from giant.learning.graphs import graph_device
 from giant.learning.workers import in_parallel
+from giant.ontology.word_graph import NO_GRAPH
 from giant.phrases.context import Context
 from giant.phrases.corpus import Corpus, analyse
 from giant.phrases.evidence import gather_evidence
@@ -34,8 +35,7 @@ BATCH = 400
 PARTITION = 4 * BATCH
 RUNNERS_UP = 3
 UNCLEAR = 0.2  # a group whose best phrase scores less has no clear meaning
-_WORDLESS = {"kind": "none", "phrase": "", "score": 1.0, "runners_up": "[]", "words": ""}
-_WORDLESS |= dict.fromkeys(("probabilities", "tour", "arcs"), b"")
+_WORDLESS = {"kind": "none", "phrase": "", "score": 1.0} | NO_GRAPH
 # As Python objects, a large log's results would take twice the memory.
 _COLUMNS = dict.fromkeys(("kind", "phrase", "runners_up", "words"), "str") | {"score": "float64"}
 _COLUMNS |= dict.fromkeys(("probabilities", "tour", "arcs"), pd.ArrowDtype(pa.large_binary()))

@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import torch
 from torch import nn
 
-from giant.errors import InputError
-from giant.learning.embedding import FrequentEmbedding
+from giant.learning.embedding import restore
 from giant.learning.weights import BUNDLED, load_weights, save_weights
 from giant.phrases.counts import Counts
 from giant.phrases.patterns import Patterns
@@ -46,16 +44,10 @@ class PhraseModel:
     @classmethod
     def load(cls, folder: Path | None = None) -> "PhraseModel":
         """The model in the folder, or the bundled one."""
-        arrays, about = load_weights(folder or BUNDLED / "phrases", "phrases")
-        if about["version"] != VERSION:
-            raise InputError(f"{folder} was trained by another release. Run `giant train phrases` again.")
+        arrays, about = load_weights(folder or BUNDLED / "phrases", "phrases", "giant train phrases", VERSION)
         counts = Counts(
             Counter(about["title_words"]), arrays.pop("keys"), arrays.pop("values").astype(np.int32)
         )
         model = cls(RGCN(), Ranker(), Patterns(about["patterns"]), counts)
-        modules = model._modules().eval()
-        for name, module in modules.named_modules():
-            if isinstance(module, FrequentEmbedding):
-                module.admit(torch.from_numpy(arrays[f"{name}.keys"]))
-        modules.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
+        restore(model._modules().eval(), arrays)
         return model

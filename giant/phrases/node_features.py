@@ -6,8 +6,9 @@ from functools import lru_cache
 import numpy as np
 import torch
 
+from giant.learning.arrays import hashes
 from giant.learning.graphs import TypedGraph
-from giant.phrases.arrays import hashes, least, mix, octaves
+from giant.phrases.arrays import least, mix, octaves
 from giant.phrases.context import Context
 from giant.phrases.counts import ENDS_QUERY, ENDS_TITLE, IN_QUERY, OPENS_TITLE
 from giant.phrases.groups import QUERIES

@@ -9,7 +9,8 @@ from functools import cache, cached_property
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from giant.phrases.arrays import hashes, mix
+from giant.learning.arrays import hashes
+from giant.phrases.arrays import mix
 from giant.phrases.counts import Counts
 from giant.phrases.lexicon import Lexicon
 from giant.text.keys import singular

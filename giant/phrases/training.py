@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import torch
 
+from giant.learning.arrays import hashes
 from giant.learning.graphs import graph_device
 from giant.learning.training import fit
-from giant.phrases.arrays import hashes
 from giant.phrases.context import Context
 from giant.phrases.corpus import analyse
 from giant.phrases.counts import Counts, count_titles

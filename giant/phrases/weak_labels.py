@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from giant.learning.arrays import hashes
 from giant.learning.logistic import fit_logistic
-from giant.phrases.arrays import hashes, mix
+from giant.phrases.arrays import mix
 from giant.phrases.context import Context
 from giant.phrases.corpus import Corpus
 from giant.phrases.counts import ENDS_QUERY, IN_QUERY, SEARCHED, squeeze

@@ -2,7 +2,6 @@
 
 import datetime
 import json
-import logging
 import re
 import warnings
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ import pandas as pd
 import pyarrow as pa
 
 from giant.errors import InputError
+from giant.progress import log
 from giant.tables.delimited import Row
 from giant.tables.header import HEADER_ROWS, Header, Wanted
 from giant.tables.opening import BLOCK, TableFile, cut_off, wrong_encoding
@@ -142,7 +142,7 @@ def find_sheet(file: TableFile, wanted: Wanted) -> tuple[Header, list[Row]]:
         raise InputError(f"{file.name} is empty. Export it again.")
     chosen, *others = [name for name, header in headers.items() if header.places.keys() == best.places.keys()]
     if others and best.places:
-        logging.getLogger("giant").warning(
+        log.warning(
             "%s: only the sheet %r is read, though %d more have the same columns.",
             file.name,
             chosen,

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from giant.events.terms import indicator
+from giant.learning.sparse import indicator
 from giant.tagging.features import count_features
 from giant.tagging.linking import NodeLinker
 from giant.tagging.matrices import at, matrix_of, of_best

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from giant.events.terms import indicator
 from giant.learning.arrays import ranks
+from giant.learning.sparse import indicator
 from giant.ontology.hierarchy import pair_codes, split_codes
 from giant.tagging.vocabulary import Vocabulary
 
@@ -28,7 +28,6 @@ def _shares(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
 class Graph:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
-        self._levels = 1 if vocabulary.counted else LEVELS
 
     @cached_property
     def _mass(self) -> tuple[np.ndarray, np.ndarray]:

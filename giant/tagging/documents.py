@@ -10,9 +10,9 @@ from scipy import sparse
 
 from giant.errors import InputError
 from giant.events.articles import NAMES
-from giant.events.terms import indicator
+from giant.learning.sparse import indicator
 from giant.progress import log
-from giant.tables import read_batches
+from giant.tables import name_of, read_batches
 from giant.tables.prose import read_prose
 from giant.tagging.batch import TEXT_CHARACTERS
 from giant.tagging.vocabulary import Vocabulary
@@ -61,7 +61,7 @@ def read_tagged(sources: Iterable[Documents], vocabulary: Vocabulary) -> pd.Data
     by_label = {normalize(label): node for node, label in reversed(list(enumerate(vocabulary.labels)))}
     tables = []
     for source in sources:
-        name = source if isinstance(source, Path | str) else "The table"
+        name = name_of(source)
         if not (batches := list(read_documents(source, tagged=True))):
             raise InputError(f"{name} holds no documents. Export it again.")
         table = pd.concat(batches, ignore_index=True)

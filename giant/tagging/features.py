@@ -1,6 +1,5 @@
 """A document as hashed features: its words, its title's, word pairs, mentioned nodes and their parents."""
 
-import zlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -8,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from giant.learning.arrays import hashes
 from giant.tagging.matrices import Entries, matrix_of
 from giant.tagging.stems import parts, stem
 
@@ -19,7 +19,7 @@ WORD, TITLE_WORD, PAIR, NODE, PARENT = range(5)
 
 
 def _hashes(texts: Sequence[str]) -> np.ndarray:
-    return np.array([zlib.crc32(text.encode()) for text in texts], np.int64)
+    return hashes(texts).astype(np.int64)
 
 
 def count_features(batch: "Batch") -> tuple[sparse.csr_matrix, np.ndarray]:
@@ -47,7 +47,7 @@ def count_features(batch: "Batch") -> tuple[sparse.csr_matrix, np.ndarray]:
         (NODE, named.row, of_nodes(named.col), named.data),
         (PARENT, above.row, of_nodes(above.col), above.data),
     ]
-    columns, keys = pd.factorize(np.concatenate([kind << 32 | hashes for kind, _, hashes, _ in found]))
+    columns, keys = pd.factorize(np.concatenate([kind << 32 | codes for kind, _, codes, _ in found]))
     counts = np.concatenate([np.broadcast_to(count, len(rows)) for _, rows, _, count in found])
     return matrix_of(
         counts, np.concatenate([rows for _, rows, _, _ in found]), columns, (batch.size, len(keys))

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from giant.events.terms import indicator, row_products, unit_rows
 from giant.learning.arrays import places, ranks
+from giant.learning.sparse import indicator, row_products, unit_rows
 from giant.ontology.hierarchy import Links, pair_codes
 from giant.tagging.names import Names, in_plain_words, read
 from giant.tagging.vocabulary import Vocabulary

@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
-from giant.events.terms import indicator
+from giant.learning.arrays import unit
+from giant.learning.sparse import indicator
 from giant.phrases.lexicon import VECTOR_SIZE, load_lexicon
-from giant.text.encoder import unit
 from giant.text.stopwords import FUNCTION_WORDS
 from giant.text.words import Tokens
 

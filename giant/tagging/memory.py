@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from giant.events.terms import unit_rows
+from giant.learning.sparse import tf_idf, unit_rows
 from giant.tagging.batch import Batch
 from giant.tagging.matrices import best, matrix_of
 from giant.tagging.names import Names
@@ -74,11 +74,7 @@ class Memory:
     def vectors(self, counts: sparse.csr_matrix, keys: np.ndarray) -> sparse.csr_matrix:
         places = np.searchsorted(self.keys, keys)
         places[np.append(self.keys, -1)[places] != keys] = -1
-        return _weighed(rekeyed(counts, places, len(self.keys)), self.rarity)
-
-
-def _weighed(counts: sparse.csr_matrix, rarity: np.ndarray) -> sparse.csr_matrix:
-    return unit_rows(counts.log1p() @ sparse.diags(rarity))
+        return tf_idf(rekeyed(counts, places, len(self.keys)), self.rarity)
 
 
 def learn_memory(examples: Examples, names: Names) -> Memory:
@@ -88,7 +84,7 @@ def learn_memory(examples: Examples, names: Names) -> Memory:
     kept = kept[np.argsort(-holders[kept], kind="stable")[:MAX_FEATURES]]
     kept = kept[examples.keys[kept].argsort()]
     rarity = (KIND_WEIGHTS[kinds[kept]] * (0.5 + np.log(size / holders[kept]))).astype(np.float32)
-    vectors = _weighed(examples.counts[:, kept], rarity)
+    vectors = tf_idf(examples.counts[:, kept], rarity)
     targets = sparse.hstack([tags, (tags @ names.name_terms[: tags.shape[1]]).sign()], "csr")
     learnt, count = np.flatnonzero(targets.getnnz(axis=0) >= 2), -(-size // BLOCK)
     targets = targets[:, learnt]

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from giant.events.terms import indicator, unit_rows
+from giant.learning.arrays import unit
+from giant.learning.sparse import indicator, tf_idf
 from giant.tagging.meanings import commonness, text_vectors, word_vectors
 from giant.tagging.stems import parts, plain, stem
 from giant.tagging.vocabulary import Vocabulary
-from giant.text.encoder import unit
 from giant.text.normalize import normalize
 from giant.text.words import Tokens, tokenize
 
@@ -143,10 +143,7 @@ class Names:
         return (0.6 * among_nodes + 0.4 * np.log(10) * (7 - in_language).clip(0.3, 4.5)).astype(np.float32)
 
     def weigh(self, counts: sparse.csr_matrix) -> sparse.csr_matrix:
-        """Unit TF-IDF rows."""
-        weighted = counts.log1p()
-        weighted.data *= self.rarity[weighted.indices]
-        return unit_rows(weighted)
+        return tf_idf(counts, self.rarity)
 
     @cached_property
     def profiles(self) -> sparse.csr_matrix:

@@ -3,13 +3,12 @@
 import numpy as np
 from scipy.special import expit
 
-from giant.learning.arrays import ranks
+from giant.learning.arrays import ranks, unit
 from giant.ontology.hierarchy import Links
 from giant.tagging.candidates import Candidates
 from giant.tagging.matrices import Entries, at, highest, matrix_of
 from giant.tagging.memory import Memory
 from giant.tagging.names import Names
-from giant.text.encoder import unit
 
 SHORTLIST = 40
 ANCHORS = 12

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from giant.events.terms import indicator, unit_rows
+from giant.learning.sparse import indicator, unit_rows
 from giant.progress import track
 from giant.tagging.batch import Batch
 from giant.tagging.documents import in_batches, tag_matrix

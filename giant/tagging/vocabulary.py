@@ -12,7 +12,7 @@ from scipy import sparse
 from giant.errors import InputError
 from giant.ontology.formats import read_taxonomy
 from giant.ontology.hierarchy import Hierarchy
-from giant.ontology.model import Taxonomy
+from giant.ontology.model import LIVE, Taxonomy
 from giant.ontology.reading import Ontology
 from giant.tagging.counts import read_counts
 from giant.text.sensitive import is_adult
@@ -85,7 +85,7 @@ def _of_ontology(ontology: Ontology) -> Vocabulary:
     nodes = snapshot.nodes
     titles = view.build.table(_TITLES)
     return _assemble(
-        nodes[nodes["status"].isin(["proposed", "accepted"]) & ~nodes["adult"]],
+        nodes[nodes["status"].isin(LIVE) & ~nodes["adult"]],
         snapshot.edges,
         snapshot.redirects,
         aliases=snapshot.aliases.rename(columns={"alias": "text"}),

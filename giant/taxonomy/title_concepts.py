@@ -8,6 +8,7 @@ import pandas as pd
 
 from giant.clicks.log import ClickLog
 from giant.ontology.draft import Draft, stack
+from giant.ontology.word_graph import NO_GRAPH
 from giant.phrases.patterns import Wording
 from giant.taxonomy.drafts import add_aliases, add_nodes, names_of, of_nodes
 from giant.taxonomy.settings import TaxonomySettings
@@ -17,7 +18,6 @@ from giant.text.normalize import normalize
 from giant.text.sameness import meaning_of
 
 HALF_SURE = 4  # the number of titles that gives a score of 0.5
-_NO_GRAPH = {"runners_up": "[]", "words": "", "probabilities": b"", "tour": b"", "arcs": b""}
 
 
 def add_title_concepts(
@@ -46,7 +46,7 @@ def add_title_concepts(
     found = found.rename(columns={"title": "row"}).join(shuffled, on="row").assign(clicks=1)
     found["group"] = len(draft.groups) + sizes.index.get_indexer(found["label"])
     kept = found.sort_values(["group", "order"]).groupby("group").head(settings.documents_kept)
-    groups = {"node": nodes, "reason": "", "kind": "concept", "phrase": labels, "score": scores, **_NO_GRAPH}
+    groups = {"node": nodes, "reason": "", "kind": "concept", "phrase": labels, "score": scores, **NO_GRAPH}
     # No searches: that is how `drop_stand_ins` knows them.
     queries = {
         "group": len(draft.groups) + np.arange(len(labels)),

@@ -14,6 +14,7 @@ import numpy as np
 
 from giant.cache import ContentCache
 from giant.errors import GiantError, InputError
+from giant.learning.arrays import unit
 from giant.progress import log
 from giant.text.keys import singular
 from giant.text.normalize import is_chinese
@@ -59,10 +60,6 @@ def load_encoders(names: str | Sequence[str], labels: Sequence[str], cache: Path
         LexicalEncoder() if name == LEXICAL else SentenceEncoder(name, cache)
         for name in ([names] if isinstance(names, str) else names)
     ]
-
-
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
 
 
 def letter_grams(text: str) -> Iterable[str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from giant.learning.embedding import restore
 from giant.learning.weights import load_weights
 from giant.learning.workers import in_parallel
 from giant.text.analysis import RELATIONS, Syntax
@@ -48,7 +49,7 @@ class BuiltInAnalyzer:
         self.known = arrays.pop("known")
         with torch.random.fork_rng([]):  # loading must not move the random numbers of a caller's training
             self.network = ParserNetwork(len(self.known)).eval()
-        self.network.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
+        restore(self.network, arrays)
 
     def parse(self, tokens: Tokens) -> Syntax:
         tags, heads, relations = np.zeros((3, len(tokens.words)), np.int64)

@@ -1,21 +1,17 @@
 """What the built-in parser sees of a word, a gap and a place, as 32-bit hashes."""
 
 import re
-import zlib
 from collections.abc import Sequence
 
 import numpy as np
 
+from giant.learning.arrays import hashes
 from giant.text.normalize import is_chinese
 
 WORD_FEATURES = 9
 _ZEROS = str.maketrans("123456789", "0" * 9)
 _REPEATS = re.compile(r"(.)\1+")
 _MULTIPLIER = np.uint32(0x9E3779B1)
-
-
-def _hashes(texts: Sequence[str]) -> np.ndarray:
-    return np.fromiter(map(zlib.crc32, map(str.encode, texts)), np.uint32, len(texts))
 
 
 def _mix(left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -36,7 +32,7 @@ def _dictionary_tags(words: list[str]) -> np.ndarray:
         import rjieba
 
         found = (rjieba.tag(words[place][-8:], False) for place in chinese)
-        tags[chinese] = _hashes([f"{own[-2][1]}+{own[-1][1]}" if own[1:] else own[0][1] for own in found])
+        tags[chinese] = hashes([f"{own[-2][1]}+{own[-1][1]}" if own[1:] else own[0][1] for own in found])
     return tags
 
 
@@ -62,13 +58,13 @@ def word_features(vocabulary: Sequence[str]) -> np.ndarray:
     prefixes = affixes(first, 1)
     shapes = np.minimum(lengths, 8) * 64 + script(letters[first]) * 8 + script(letters[last])
     tags = _dictionary_tags(words)
-    return _named([_hashes(words), prefixes[0], prefixes[2], *affixes(last, -1), shapes, tags], 1)
+    return _named([hashes(words), prefixes[0], prefixes[2], *affixes(last, -1), shapes, tags], 1)
 
 
 def gap_features(separators: Sequence[str]) -> np.ndarray:
     """A row for each separator: itself, and its first mark."""
     gaps = [_REPEATS.sub(r"\1", gap[:16]) for gap in separators]
-    return _named([_hashes(gaps), _hashes([gap.strip()[:1] for gap in gaps])], 1 + WORD_FEATURES)
+    return _named([hashes(gaps), hashes([gap.strip()[:1] for gap in gaps])], 1 + WORD_FEATURES)
 
 
 def rows_of(features: np.ndarray, known: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from giant.events.terms import indicator
+from giant.learning.sparse import indicator
 from giant.tagging.names import read
 from giant.tagging.vocabulary import Vocabulary
 from giant.topics.corpus import find_words

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import rel_entr
 
-from giant.events.terms import indicator
+from giant.learning.sparse import indicator
 from giant.topics.chain import Story
 from giant.topics.corpus import Corpus
 from giant.topics.knowledge import Knowledge

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from giant.events.terms import indicator
+from giant.learning.sparse import indicator
 from giant.tagging.names import read
 from giant.tagging.stems import plain
 from giant.text.stopwords import STOP_WORDS

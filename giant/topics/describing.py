@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import sparse
 from scipy.special import rel_entr
 
-from giant.events.terms import indicator
+from giant.learning.sparse import indicator
 from giant.topics.coherence import TOP_WORDS, likeliest, npmi
 from giant.topics.corpus import Corpus
 from giant.topics.knowledge import Knowledge

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from giant.progress import log
+from giant.tables import name_of
 from giant.tagging.documents import Documents, read_documents
 from giant.tagging.names import Names
 from giant.tagging.vocabulary import Source, load_vocabulary
@@ -45,7 +46,7 @@ def find_topics(
     checks.check_options(kind, ontology is not None, vectors is not None, topics, sweeps, seed)
     if out is not None:
         check_folder(Path(out))
-    source = str(documents) if isinstance(documents, Path | str) else "The table"
+    source = name_of(documents)
     table = pd.concat([pd.DataFrame(columns=["id", "title", "text"], dtype=str), *read_documents(documents)])
     size = checks.topic_count(table, topics, source)
     tokens = read_tokens(table)

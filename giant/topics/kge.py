@@ -8,6 +8,8 @@ A topic's direction mu is uniform beforehand, and its concentration kappa is any
 import numpy as np
 from scipy.special import gammaln, ive
 
+from giant.learning.arrays import unit
+
 CONCENTRATIONS = np.geomspace(1, 100, 48)
 _LARGEST = 1e8  # where the Bessel function gives up
 
@@ -39,7 +41,7 @@ def draw_directions(pulls: np.ndarray, random: np.random.Generator) -> np.ndarra
 
 class Directions:
     def __init__(self, vectors: np.ndarray, concentrations: np.ndarray = CONCENTRATIONS) -> None:
-        self.vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
+        self.vectors = unit(vectors)
         self.concentrations = concentrations
 
     def draw(self, counts: np.ndarray, random: np.random.Generator) -> np.ndarray:

@@ -10,8 +10,8 @@ from scipy import sparse
 from giant.embeddings.transe import transe
 from giant.embeddings.vector_file import keys_of, read_vectors
 from giant.errors import InputError
-from giant.events.terms import heaviest
 from giant.learning.arrays import ranks
+from giant.learning.sparse import heaviest
 from giant.ontology.hierarchy import Hierarchy, Links, join_pairs
 from giant.tagging.linking import NodeLinker
 from giant.tagging.names import PART, Names

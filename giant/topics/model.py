@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from giant.errors import InputError
 from giant.learning.weights import load_weights, save_weights
 from giant.tagging.documents import Documents, read_documents
 from giant.tagging.names import in_plain_words, read
@@ -18,7 +17,7 @@ from giant.topics.chain import fold_in
 from giant.topics.corpus import NO_MENTIONS, Corpus, are_fillers, find_words, read_tokens
 
 Json = dict[str, Any]
-_FORMAT = 1
+VERSION = 1
 
 
 @dataclass(frozen=True)
@@ -40,13 +39,11 @@ class TopicModel:
         arrays = {
             name: np.ascontiguousarray(parts.pop(name), float) for name in ("alpha", "emission", "counts")
         }
-        save_weights(Path(folder), arrays, {"model": "topic", "format": _FORMAT, "parts": parts})
+        save_weights(Path(folder), arrays, {"model": "topic", "version": VERSION, "parts": parts})
 
     @classmethod
     def load(cls, folder: Path | str) -> "TopicModel":
-        arrays, about = load_weights(Path(folder), "topic", "giant topics")
-        if about["format"] != _FORMAT:
-            raise InputError(f"{folder} was made by another version of GIANT. Run `giant topics` again.")
+        arrays, about = load_weights(Path(folder), "topic", "giant topics", VERSION)
         return cls(**(about["parts"] | arrays))
 
     @cached_property

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from giant.events.terms import indicator
+from giant.learning.sparse import indicator
 from giant.tagging.labelling import Labeller
 from giant.tagging.names import read
 from giant.text.normalize import normalize

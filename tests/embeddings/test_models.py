@@ -5,7 +5,7 @@ import pytest
 from giant.embeddings.deepwalk import deepwalk
 from giant.embeddings.nearest import LEAF, nearest_pairs
 from giant.embeddings.transe import train_transe, transe
-from giant.text.encoder import unit
+from giant.learning.arrays import unit
 from pipelines.bench_embeddings import link_scores
 
 

@@ -7,7 +7,8 @@ from giant.events.articles import read_articles
 from giant.events.candidates import NEIGHBOURS, candidate_pairs, find_originals, keyword_communities
 from giant.events.clustering import assign, event_vectors
 from giant.events.communities import find_communities
-from giant.events.terms import count_terms, read_terms, unit_rows
+from giant.events.terms import count_terms, read_terms
+from giant.learning.sparse import unit_rows
 
 NEWS = [
     ("2024-03-04 08:00", "Norvale Air cancels 200 flights as pilots strike"),

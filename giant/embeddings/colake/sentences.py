@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from giant.embeddings.graph import Graph
 from giant.errors import InputError
-from giant.tables import read_batches
+from giant.tables import name_of, read_batches
 from giant.text.linker import Linker
 from giant.text.normalize import normalize
 from giant.text.words import tokenize
@@ -69,10 +69,10 @@ def linked_sentences(
         found = _link(list(dict.fromkeys(normalize(part[:_CHARACTERS]) for part in parts)), linker, owners)
         kept = sorted([*kept, *zip(random.random(len(found)), found.items(), strict=True)])[:most]
     if not kept:
-        name = documents if isinstance(documents, Path) else "The table"
         raise InputError(
-            f"{name}: no sentence mentions a node by its label or an alias. Give documents on the graph's "
-            "subject and in its language, or leave out --documents to train on the graph alone."
+            f"{name_of(documents)}: no sentence mentions a node by its label or an alias. Give documents "
+            "on the graph's subject and in its language, or leave out --documents to train on the graph "
+            "alone."
         )
     sample = dict(item for _, item in kept)
     return [each for each in cut(tokenizer, list(sample), list(sample.values())) if each.mentions]

@@ -10,9 +10,7 @@ import pandas as pd
 
 from giant.ontology.formats.settings import ExportOptions
 from giant.ontology.hierarchy import Hierarchy, pair_codes
-from giant.ontology.model import Snapshot
-
-LIVE = ("proposed", "accepted")
+from giant.ontology.model import LIVE, Snapshot
 
 
 class Edge(NamedTuple):

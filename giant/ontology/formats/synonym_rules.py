@@ -1,6 +1,5 @@
 """Which aliases and substitutions a search engine may apply without harm."""
 
-import logging
 import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise, product
@@ -8,7 +7,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA
 
-from giant.ontology.formats.selection import LIVE, Selection, grouped, rows
+from giant.ontology.formats.selection import Selection, grouped, rows
+from giant.ontology.model import LIVE
+from giant.progress import log
 from giant.text.keys import phrase_key, singular
 from giant.text.normalize import is_chinese, normalize
 from giant.text.sensitive import is_adult
@@ -39,7 +40,7 @@ def rules(selection: Selection) -> set[tuple[str, str]]:
     accepted = selection.snapshot.substitutions.query("status == 'accepted'")
     asked = {(normalize(term), normalize(other)) for term, other in rows(accepted, "term", "replacement")}
     if "accepted" in selection.statuses and (withheld := len(asked - kept)):
-        logging.getLogger("giant").warning(
+        log.warning(
             "%d accepted substitutions are left out, as they could damage search: see docs/formats.md.",
             withheld,
         )

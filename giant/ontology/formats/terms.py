@@ -1,7 +1,6 @@
 """What every reader finds in a file, and the checks that turn it into a `Taxonomy`."""
 
 import json
-import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
@@ -11,6 +10,7 @@ import pandas as pd
 from giant.errors import InputError
 from giant.ontology.formats.texts import ALIAS_ROLES, READABLE, Text, choose, main_language, primary
 from giant.ontology.model import Taxonomy
+from giant.progress import log
 
 MAX_DEPTH = 200
 
@@ -59,7 +59,7 @@ def drop_outside_parents(terms: list[Term], source: object, is_outside: Callable
     known = {term.id for term in terms}
     links = [(term, parent) for term in terms for parent in term.parents if parent not in known]
     if links := [(term, parent) for term, parent in links if is_outside(parent)]:
-        logging.getLogger("giant").warning(
+        log.warning(
             "%s: %d links to parents outside the file are left out, such as %r under %r. "
             "To keep them, merge the imported files into this one.",
             *(source, len(links), links[0][0].id, links[0][1]),

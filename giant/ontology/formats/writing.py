@@ -1,6 +1,5 @@
 """Exporting an ontology: choosing the format's writer, and replacing files atomically."""
 
-import logging
 import shlex
 import sys
 from collections.abc import Iterator, Sequence
@@ -11,11 +10,12 @@ from typing import IO, get_args
 from giant.errors import InputError
 from giant.files import replacing
 from giant.ontology.formats import jsonl, neo4j, owl, paths, rdf_writing, skos, solr, spreadsheet
-from giant.ontology.formats.selection import LIVE, Selection
+from giant.ontology.formats.selection import Selection
 from giant.ontology.formats.settings import ExportOptions, Format
 from giant.ontology.formats.vocabulary import BASE_IRI
-from giant.ontology.model import STATUSES, Snapshot
+from giant.ontology.model import LIVE, STATUSES, Snapshot
 from giant.ontology.reading import Ontology
+from giant.progress import log
 
 _LINES = {
     "jsonl": jsonl.write,
@@ -106,6 +106,4 @@ def _write_neo4j_folder(selection: Selection, folder: Path) -> None:
             with scratch.open("wb") as file:
                 file.writelines(map(str.encode, write(selection)))
     files = shlex.join([f"--nodes={nodes}", f"--relationships={relationships}"])
-    logging.getLogger("giant").info(
-        "To load it: neo4j-admin database import full neo4j --multiline-fields=true %s", files
-    )
+    log.info("To load it: neo4j-admin database import full neo4j --multiline-fields=true %s", files)

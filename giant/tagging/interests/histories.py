@@ -39,10 +39,8 @@ _NAMES = {
 }
 
 
-def _source(table: Table, columns: list[str]) -> Path | pd.DataFrame:
-    if isinstance(table, Path | str):
-        return Path(table)
-    if isinstance(table, pd.DataFrame):
+def _source(table: Table, columns: list[str]) -> Path | str | pd.DataFrame:
+    if isinstance(table, Path | str | pd.DataFrame):
         return table
     rows = list(table)
     return pd.DataFrame(rows, columns=None if rows else columns, dtype=object)

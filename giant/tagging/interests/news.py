@@ -9,7 +9,8 @@ from scipy import sparse
 from giant.events.candidates import nearest
 from giant.events.clustering import assign
 from giant.events.settings import EventSettings
-from giant.events.terms import Terms, count_terms, read_terms, row_products
+from giant.events.terms import Terms, count_terms, read_terms
+from giant.learning.sparse import row_products
 from giant.text.keys import phrase_key
 
 COPY = 0.75  # the cosine that makes a reprint, however much later it appears

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from giant.errors import InputError
 from giant.events.settings import EventSettings
-from giant.events.terms import heaviest
+from giant.learning.sparse import heaviest
 from giant.ontology.neighbours import Neighbours
 from giant.ontology.view import Json
 from giant.progress import log

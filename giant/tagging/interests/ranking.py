@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from giant.events.terms import unit_rows
 from giant.learning.arrays import ranks
+from giant.learning.sparse import unit_rows
 from giant.tagging.interests.news import News
 
 STORY = 1.0  # the weight of following a story, against the cosine of interests and tags

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from giant.events.terms import indicator
+from giant.learning.sparse import indicator
 from giant.tagging.batch import Batch
 from giant.tagging.covering import Graph
 from giant.tagging.matrices import at, best, matrix_of, of_best

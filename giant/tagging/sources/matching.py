@@ -3,15 +3,14 @@
 import numpy as np
 from scipy import sparse
 
-from giant.events.terms import unit_rows
-from giant.learning.arrays import ranks
+from giant.learning.arrays import ranks, unit
+from giant.learning.sparse import unit_rows
 from giant.ontology.hierarchy import pair_codes
 from giant.tagging.batch import Batch
 from giant.tagging.matrices import at, best, matrix_of, of_best
 from giant.tagging.meanings import commonness, known_vectors
 from giant.tagging.names import Names
 from giant.tagging.sources import Clues, Measures
-from giant.text.encoder import unit
 
 PROPOSED = 20
 KEYWORDS = 40  # of a document, by which it is searched

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from giant.events.terms import indicator
 from giant.learning.arrays import ranks
+from giant.learning.sparse import indicator
 from giant.ontology.hierarchy import Links, pair_codes
 from giant.tagging.batch import Batch
 from giant.tagging.matrices import Entries, at, best, highest, matrix_of

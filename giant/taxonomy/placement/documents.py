@@ -5,10 +5,10 @@ import pandas as pd
 from scipy import sparse
 
 from giant.clicks.graph import matrix
+from giant.learning.arrays import unit
 from giant.ontology.draft import Draft
 from giant.taxonomy.drafts import isa_edges, of_nodes
 from giant.taxonomy.placement.views import Reader
-from giant.text.encoder import unit
 from giant.text.normalize import normalize
 from giant.text.words import join_words, split_words
 

@@ -14,6 +14,7 @@ from scipy.special import softmax
 
 from giant.cache import ContentCache
 from giant.errors import InputError
+from giant.learning.arrays import unit
 from giant.learning.weights import BUNDLED, load_weights
 from giant.learning.workers import in_parallel
 from giant.ontology.model import Taxonomy
@@ -28,7 +29,7 @@ from giant.taxonomy.placement.strangers import find_strangers
 from giant.taxonomy.placement.tree import Tree
 from giant.taxonomy.placement.views import rows_of
 from giant.taxonomy.placement.wording import Wording, read_wordings
-from giant.text.encoder import load_encoders, unit
+from giant.text.encoder import load_encoders
 from giant.text.keys import singular
 from giant.text.normalize import normalize
 

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from giant.learning.arrays import unit
 from giant.taxonomy.placement import wording as words
 from giant.taxonomy.placement.wording import Bag, Wording
-from giant.text.encoder import Encoder, letter_grams, unit
+from giant.text.encoder import Encoder, letter_grams
 
 Vectors = dict[str, Any]  # a dense or sparse matrix for each aspect, with a row for each text
 
