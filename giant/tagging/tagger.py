@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from giant.learning.arrays import ranks
 from giant.tagging.documents import in_batches
@@ -40,7 +40,7 @@ class Tagger:
         settings: TaggingSettings | None = None,
         agreement: Agreement | None = None,
     ) -> "Tagger":
-        """`ontology` is what `load_vocabulary` takes. `agreement` reweighs the mentioned nodes."""
+        """`ontology` is what `load_vocabulary` takes. `agreement` reweighs mentions and tags."""
         settings, linker = settings or TaggingSettings(), NodeLinker(load_vocabulary(ontology))
         return cls(linker, load_model(model or settings.model, linker.names), settings, agreement)
 
@@ -52,7 +52,10 @@ class Tagger:
         first, second = self._rankers
         batch, candidates = self._finder.find(documents, self.agreement)
         shortlist = self._finder.peers.shortlist(candidates, first(candidates.measures))
-        scores = expit(second(shortlist.measures).astype(float))
+        odds = second(shortlist.measures).astype(float)
+        if self.agreement:  # a node that is off topic loses odds; one that fits gains none
+            odds += logit(self.agreement(documents, shortlist.document, shortlist.node).clip(1e-6, 0.5))
+        scores = expit(odds)
         rank = ranks(shortlist.document, scores.round(6))
         rows = np.flatnonzero((rank < self.settings.top) & (scores >= self.settings.min_score))
         rows = rows[np.argsort(rank[rows], kind="stable")]

@@ -158,3 +158,19 @@ def test_an_orthopaedic_node_disagrees_with_a_gynaecology_post(clinic, knowing):
     assert foreign < 0.3  # though the post names it
     assert never_seen < 0.48
     assert unknown == pytest.approx(0.5) == wordless
+
+
+def test_tagging_with_topics_doubts_an_entity_that_is_off_topic(giant, clinic, tmp_path):
+    posts, taxonomy = clinic
+    find_topics(posts, tmp_path / "topics", ontology=taxonomy, topics=3, sweeps=100)
+    taxonomy.to_csv(tmp_path / "taxonomy.csv", index=False)
+    post = tmp_path / "post.csv"
+    post.write_text(
+        "title,text\n痛经,月经不调，小腹疼，白带多，排卵期也疼，去年骨折过，还有关节炎\n", "utf-8"
+    )
+    command = ["tag", post, "--ontology", tmp_path / "taxonomy.csv", "--min-score", 0, "--json"]
+    before, after = (
+        {tag["id"]: tag["score"] for tag in giant(*command, *more).lines[0]["tags"]}
+        for more in ([], ["--topics", tmp_path / "topics"])
+    )
+    assert after["骨科"] / after["妇科"] < before["骨科"] / before["妇科"]
