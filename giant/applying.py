@@ -11,12 +11,12 @@ from giant.config import ConfigSource, load_config
 from giant.errors import InputError
 from giant.learning.weights import check_free
 from giant.progress import log
+from giant.tables import Table, listed, name_of
 from giant.tagging.documents import Documents, read_documents, read_tagged
 from giant.tagging.labelling import Labeller, Method
 from giant.tagging.linking import NodeLinker
 from giant.tagging.model import load_model, save_model
 from giant.tagging.scoring import right_ids, score_tags
-from giant.tagging.settings import TaggingSettings
 from giant.tagging.tagger import Agreement, Tagger
 from giant.tagging.vocabulary import Source, Vocabulary, load_vocabulary
 
@@ -37,10 +37,7 @@ def stream_tags(
 ) -> Iterator[dict[str, Any]]:
     """As `tag`, a document at a time, in bounded memory."""
     config = load_config(config)
-    given = {"top": top, "min_score": min_score}
-    settings = TaggingSettings.model_validate(
-        dict(config.tagging) | {k: v for k, v in given.items() if v is not None}
-    )
+    settings = config.tagging.changed(top=top, min_score=min_score)
     with connect(scheduler) as workers:
         vocabulary = load_vocabulary(ontology, config.taxonomy.language)
         tagger = Tagger.load(vocabulary, model, settings, _agreement(topics, vocabulary))
@@ -69,7 +66,7 @@ def tag(documents: Documents, ontology: Source, **options: Any) -> list[dict[str
 
 
 def label(
-    ontology: Source, words: Sequence[str], method: Method = "mdl", top: int = 3
+    words: Sequence[str], ontology: Source, *, method: Method = "mdl", top: int = 3
 ) -> list[dict[str, Any]]:
     """The few concepts that cover the words: {id, label, kind, score, words}, best first."""
     return Labeller(ontology).label([words], method, top)[0]
@@ -80,34 +77,26 @@ def _scores(tagger: Tagger, tagged: pd.DataFrame) -> dict[str, float | None]:
 
 
 def evaluate_tagger(
-    data: Sequence[Documents],
-    ontology: Source,
-    *,
-    model: Path | str | None = None,
-    config: ConfigSource = None,
-) -> list[dict[str, float | None]]:
-    """F1 at 5 and other scores, for each file or table of documents with `tags`."""
+    data: Documents, ontology: Source, *, model: Path | str | None = None, config: ConfigSource = None
+) -> dict[str, float | None]:
+    """F1 at 5 and other scores, on documents with `tags`."""
     config = load_config(config)
-    tagger = Tagger.load(load_vocabulary(ontology, config.taxonomy.language), model, config.tagging)
-    scores = []
-    for source in data:
-        documents = read_tagged([source], tagger.vocabulary)
-        if (tagged := documents[documents["tags"].map(len) > 0]).empty:
-            name = source if isinstance(source, Path | str) else "The table"
-            raise InputError(f"{name} has no tags to score against. Give each document a column tags.")
-        scores.append(_scores(tagger, tagged))
-    return scores
+    vocabulary = load_vocabulary(ontology, config.taxonomy.language)
+    documents = read_tagged([data], vocabulary)
+    if (tagged := documents[documents["tags"].map(len) > 0]).empty:
+        raise InputError(f"{name_of(data)} has no tags to score against. Give each document a column tags.")
+    return _scores(Tagger.load(vocabulary, model, config.tagging), tagged)
 
 
 def train_tagger(
-    data: Sequence[Documents], ontology: Source, out: Path | str, *, config: ConfigSource = None
+    data: Table | Sequence[Documents], ontology: Source, out: Path | str, *, config: ConfigSource = None
 ) -> dict[str, Any]:
     """Learn from documents, with or without `tags`; save the model, and report what it gained."""
     config = load_config(config)
     check_free(Path(out), "tagger")
     linker = NodeLinker(load_vocabulary(ontology, config.taxonomy.language))
     # A repeat would teach the ranker that a document's nearest example always has its tags.
-    documents = read_tagged(data, linker.names.vocabulary).drop_duplicates(["title", "text"])
+    documents = read_tagged(listed(data), linker.names.vocabulary).drop_duplicates(["title", "text"])
     tagged = documents[documents["nodes"].map(len) > 0]
     if 0 < len(tagged) < LEAST_TAGGED:
         raise InputError(

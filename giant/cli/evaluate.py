@@ -1,7 +1,7 @@
 """giant evaluate"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -16,6 +16,13 @@ from giant.cli.options import (
 from giant.cli.output import print_json, print_scores
 
 SUMMARY = "Score a model on labelled data."
+
+
+def _print(scores: dict[str, dict[str, Any]], json: bool) -> None:
+    if json:
+        print_json({"data": file} | score for file, score in scores.items())
+    else:
+        print_scores(scores)
 
 
 def phrases(
@@ -33,11 +40,7 @@ def phrases(
     """
     from giant.mining import evaluate_phrases
 
-    scores = {str(file): evaluate_phrases(file, model=model, config=config) for file in data}
-    if json:
-        print_json({"data": file} | score for file, score in scores.items())
-    else:
-        print_scores(scores)
+    _print({str(file): evaluate_phrases(file, model=model, config=config) for file in data}, json)
 
 
 def tagger(
@@ -53,13 +56,7 @@ def tagger(
     """
     from giant.applying import evaluate_tagger
 
-    scores = dict(
-        zip(map(str, data), evaluate_tagger(data, ontology, model=model, config=config), strict=True)
-    )
-    if json:
-        print_json({"data": file} | score for file, score in scores.items())
-    else:
-        print_scores(scores)
+    _print({str(file): evaluate_tagger(file, ontology, model=model, config=config) for file in data}, json)
 
 
 COMMANDS = (phrases, tagger)

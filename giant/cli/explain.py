@@ -15,7 +15,7 @@ def command(
 
     It gives the query's group, phrase and node, or the rule that dropped it.
 
-    Example: giant explain ontology/ "tents for camping"
+    Example: giant explain ontology/ "tents"
     """
     from giant.clicks.screening import screen
     from giant.ontology.reading import Ontology

@@ -39,11 +39,11 @@ def command(
     """
     from giant.applying import label
 
-    concepts = label(ontology, words, method.value, top)
+    concepts = label(words, ontology, method=method.value, top=top)
     # A name may hold a comma, so a pasted list is cut only if it names nothing as it stands.
     listed = [part.strip() for word in words for part in re.split("[,;，、；]", word) if part.strip()]
     if not concepts and len(listed) > len(words):
-        words, concepts = listed, label(ontology, listed, method.value, top)
+        words, concepts = listed, label(listed, ontology, method=method.value, top=top)
     if json:
         print_json(concepts)
         return

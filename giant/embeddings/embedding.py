@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from rapidfuzz import process
 
 from giant.embeddings.deepwalk import deepwalk
@@ -16,7 +15,9 @@ from giant.embeddings.transe import train_transe, transe
 from giant.embeddings.vector_file import keys_of, read_vectors, write_vectors
 from giant.errors import InputError
 from giant.learning.arrays import unit
+from giant.ontology.reading import Ontology
 from giant.progress import log
+from giant.tables import Table
 from giant.text.normalize import normalize
 
 _OPTIONS = {
@@ -80,18 +81,18 @@ def unknown_node(graph: Graph, text: str) -> InputError:
 
 
 def embed(
-    source: Graph | Path | str,
+    source: Graph | Ontology | Table,
     model: str = "transe",
     *,
     dimensions: int | None = None,
     epochs: int | None = None,
-    documents: Path | str | pd.DataFrame | None = None,
+    documents: Table | None = None,
     encoder: str | None = None,
     steps: int | None = None,
     checkpoint: Path | str | None = None,
     seed: int = 0,
 ) -> Embedding:
-    """Learn a vector for each node of an ontology's folder, a taxonomy or a file of triples."""
+    """Learn a vector for each node of an ontology's folder, a taxonomy or a table of triples."""
     if model not in _OPTIONS:
         raise InputError(f"There is no model {model!r}. Choose one of {', '.join(_OPTIONS)}.")
     options: dict[str, Any] = {

@@ -13,6 +13,7 @@ from giant.ontology.build_file import AMONG
 from giant.ontology.formats import read_taxonomy
 from giant.ontology.model import LIVE
 from giant.ontology.reading import Ontology
+from giant.tables import Table, name_of
 from giant.text.normalize import normalize
 
 _NODE_COLUMNS = ["id", "label", "kind", "definition"]
@@ -79,20 +80,22 @@ class Graph:
         return {"id": self.nodes["id"].iat[node], "label": self.nodes["label"].iat[node]}
 
 
-def read_graph(source: Path | str, names: Path | str | None = None) -> Graph:
+def read_graph(source: Ontology | Table, names: Path | str | None = None) -> Graph:
     """`names` is a table of id and name for the nodes of a triples file."""
-    source = Path(source)
-    if source.exists() and not source.is_dir() and not source.is_file():
-        raise InputError(f"{source} is a pipe or a device. Save the graph as a file, and name that.")
-    triples = None if source.is_dir() else read_triples(source)
+    source = source.folder if isinstance(source, Ontology) else source
+    source, name = Path(source) if isinstance(source, str) else source, name_of(source)
+    folder = isinstance(source, Path) and source.is_dir()
+    if isinstance(source, Path) and source.exists() and not folder and not source.is_file():
+        raise InputError(f"{name} is a pipe or a device. Save the graph as a file, and name that.")
+    triples = None if folder else read_triples(source)
     if triples is not None:
         graph = _of_triples(triples, names)
     elif names:
-        raise InputError(f"{source} is no file of triples, and has names of its own. Leave out --names.")
+        raise InputError(f"{name} is no file of triples, and has names of its own. Leave out --names.")
     else:
-        graph = _of_ontology(source) if source.is_dir() else _of_taxonomy(source)
+        graph = _of_ontology(Path(name)) if folder else _of_taxonomy(source)
     if not len(graph.triples):
-        raise InputError(f"{source} has no edge between two nodes, so there is nothing to learn. Add edges.")
+        raise InputError(f"{name} has no edge between two nodes, so there is nothing to learn. Add edges.")
     return graph
 
 
@@ -116,9 +119,9 @@ def _of_ontology(folder: Path) -> Graph:
     return replace(Graph.of(edges, nodes, snapshot.aliases), settled=[id for (id,) in moved])
 
 
-def _of_taxonomy(path: Path) -> Graph:
+def _of_taxonomy(source: Table) -> Graph:
     try:
-        taxonomy = read_taxonomy(path)
+        taxonomy = read_taxonomy(source)
     except InputError as error:
         if " has no column " not in str(error):
             raise

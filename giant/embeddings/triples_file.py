@@ -8,7 +8,7 @@ from giant.errors import InputError
 from giant.ontology.formats import rdf
 from giant.ontology.formats.table_columns import COLUMNS as TAXONOMY
 from giant.progress import log
-from giant.tables import delimited, read_cells, read_table
+from giant.tables import delimited, name_of, read_cells, read_table
 from giant.tables.header import HEADER_ROWS, Wanted
 from giant.tables.opening import open_table
 
@@ -34,25 +34,29 @@ _WANTED = Wanted(_NAMES, _COLUMNS)
 _NEEDS = "A triple needs a head, a relation and a tail."
 
 
-def read_triples(path: Path) -> pd.DataFrame | None:
+def read_triples(source: Path | pd.DataFrame) -> pd.DataFrame | None:
     """head, relation and tail as text; or None if the file is something else, such as a taxonomy."""
-    if not (rows := _rows_of_table(path)):
-        return None
-    top = [[cell for cell in row if cell] for row in rows[:HEADER_ROWS]]
-    if not _WANTED.missing(_WANTED.best(map(_WANTED.match, top))):
-        table = read_table(path, _COLUMNS, names=_NAMES)
-    elif _look_like_triples(top):
-        table = _without_header(path, rows, [len(row) > 1 for row in top].index(True))
-    else:
+    if (table := _triples_in(source)) is None:
         return None
     if len(short := table.index[(table == "").any(axis=1)]):
-        raise InputError(f"{path}, row {short[0]}: a cell is empty. {_NEEDS}")
+        raise InputError(f"{name_of(source)}, row {short[0]}: a cell is empty. {_NEEDS}")
     if len(table) > 10 and table["relation"].nunique() > len(table) / 2:
         raise InputError(
-            f"{path}: nearly every row has a relation of its own, so these are hardly triples. "
+            f"{name_of(source)}: nearly every row has a relation of its own, so these are hardly triples. "
             "Name the columns in a header: head, relation and tail, or for a taxonomy id, label and parent."
         )
     return table
+
+
+def _triples_in(source: Path | pd.DataFrame) -> pd.DataFrame | None:
+    rows = [list(map(str, source.columns))] if isinstance(source, pd.DataFrame) else _rows_of_table(source)
+    if not (top := [[cell for cell in row if cell] for row in rows[:HEADER_ROWS]]):
+        return None
+    if not _WANTED.missing(_WANTED.best(map(_WANTED.match, top))):
+        return read_table(source, _COLUMNS, names=_NAMES)
+    if isinstance(source, Path) and _look_like_triples(top):
+        return _without_header(source, rows, [len(row) > 1 for row in top].index(True))
+    return None
 
 
 def _look_like_triples(top: list[list[str]]) -> bool:

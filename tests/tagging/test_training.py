@@ -28,13 +28,13 @@ def tickets(count, seed):
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tagger")
-    return folder, train_tagger([tickets(260, 0)], DESKS, folder)
+    return folder, train_tagger(tickets(260, 0), DESKS, folder)
 
 
 def test_examples_teach_tags_that_texts_never_name(trained):
     folder, report = trained
     assert report["before"]["precision_at_1"] < 0.9 < report["after"]["precision_at_1"]
-    [scores] = evaluate_tagger([tickets(50, 1)], DESKS, model=folder)
+    scores = evaluate_tagger(tickets(50, 1), DESKS, model=folder)
     assert scores["precision_at_1"] > 0.95
     [line] = tag(["my refund and invoice"], DESKS, model=folder)
     assert line["tags"][0]["score"] > 0.6
@@ -77,7 +77,7 @@ def test_training_refuses_what_it_cannot_learn_from_and_keeps_others_files(tmp_p
 
 def test_a_tag_that_the_ontology_lacks_counts_as_missed(examples):
     taxonomy, document = examples / "shop/taxonomy.csv", {"title": "Tents", "text": "Tents for two"}
-    known, partly = evaluate_tagger(
-        [[document | {"tags": t}] for t in (["t03"], ["Tents", "Yurts"])], taxonomy
+    known, partly = (
+        evaluate_tagger([document | {"tags": t}], taxonomy) for t in (["t03"], ["Tents", "Yurts"])
     )
     assert (known["recall_at_5"], partly["recall_at_5"]) == (1, 0.5)
