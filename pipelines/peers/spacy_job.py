@@ -1,4 +1,4 @@
-"""spaCy's small pipelines parsing files of texts: MODEL FILE [MODEL FILE ...]. """
+"""spaCy's small pipelines parsing files of texts: MODEL FILE [MODEL FILE ...]."""
 
 import sys
 from pathlib import Path
