@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -19,7 +19,7 @@ CHARACTERS = 300  # of a text; the rest is not read
 
 @dataclass(frozen=True)
 class Corpus:
-    texts: list[str]  # normalised; the first is empty, and fills the unused places in `members`
+    texts: Sequence[str]  # normalised; the first is empty, and fills the unused places in `members`
     tokens: Tokens
     syntax: Syntax
     members: np.ndarray  # a row of texts for each group: QUERIES queries, then TITLES titles
@@ -32,6 +32,10 @@ class Corpus:
     def leads(self) -> np.ndarray:
         """Each group's main query."""
         return self.members[:, 0]
+
+    def packed(self) -> "Corpus":
+        """With no Python object for a text: touching those makes each forked worker keep a copy of them."""
+        return replace(self, texts=pd.array(self.texts, "string[pyarrow]"), tokens=replace(self.tokens))
 
     def only(self, groups: np.ndarray) -> "Corpus":
         """Some of the groups, with no other group's texts."""

@@ -150,6 +150,7 @@ def mine_groups(
     corpus = analyse(groups, analyzer, Wording(settings.patterns, settings.stop_words))
     del groups
     context = Context.of(corpus, model.patterns, model.remembered)
+    corpus = corpus.packed()
     release_memory()
     order = _by_length(corpus, np.arange(len(corpus)))
     wordless = (corpus.tokens.lengths[corpus.leads] == 0).sum()
