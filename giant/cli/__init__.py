@@ -1,5 +1,6 @@
 """The `giant` command. Each command has a file of its own, and imports its work only when it runs."""
 
+import atexit
 import gc
 import inspect
 import io
@@ -75,6 +76,7 @@ def main() -> None:
     # On a busy machine, OpenMP threads that spin while they wait make small networks ten times slower.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     gc.set_threshold(200_000)  # millions of short-lived lists and hardly a cycle among them
+    atexit.register(gc.freeze)  # or Python spends half a second on collecting torch's objects as it exits
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Chinese on an ASCII terminal is no reason to fail
     run()

@@ -1,6 +1,5 @@
 """giant build"""
 
-import gc
 import shlex
 from pathlib import Path
 from typing import Annotated, Any
@@ -58,7 +57,6 @@ def command(
         "news": news,
     }
     summary = build_ontology(logs or (), out, config=settings, force=force, scheduler=scheduler, **files)
-    gc.freeze()  # or Python spends half a second on collecting torch's objects as it exits
     if json:
         print_json([summary])
     else:

@@ -1,6 +1,5 @@
 """giant mine"""
 
-import gc
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -35,7 +34,6 @@ def command(
     from giant.mining import mine
 
     mined = mine(groups, model=model, config=config)
-    gc.freeze()  # or Python spends half a second on collecting torch's objects as it exits
     lines = [dict(zip(_FIELDS, row, strict=True)) for row in mined[_FIELDS].to_numpy().tolist()]
     graphs = [WordGraph.from_row(row) for row in mined.to_dict("records")] if explain or pictures else []
     if pictures:
