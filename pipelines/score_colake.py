@@ -109,13 +109,17 @@ def main() -> None:
     parser.add_argument("--arms", nargs="+", default=list(ARMS), choices=list(ARMS))
     parser.add_argument("--seeds", type=int, nargs="+", default=[0, 1])
     parser.add_argument("--steps", type=int, default=200)
+    parser.add_argument("--sentences", type=int, help="Train on so few; the graph stays whole.")
     parser.add_argument("--keep", type=Path, help="A folder for each run's result, to go on from later.")
     options = parser.parse_args()
     examples, graph = read_fewrel(options.data)
+    if options.sentences:
+        train = examples[examples["split"] == "train"]
+        examples = examples.drop(train.sample(len(train) - options.sentences, random_state=0).index)
     print(examples["split"].value_counts().to_dict(), f"{len(graph.triples):,} edges")
 
     def run(arm: str, seed: int) -> np.ndarray:
-        file = options.keep and options.keep / f"{arm}-{options.steps}-{seed}.npz"
+        file = options.keep and options.keep / f"{arm}-{options.steps}-{options.sentences}-{seed}.npz"
         if file and file.exists():
             return np.load(file)[options.split]
         found = trial(examples, graph, Course(options.steps, seed, rate=RATE, pairing=0, **ARMS[arm]))
