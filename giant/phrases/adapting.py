@@ -26,7 +26,7 @@ from giant.text.analysis import Analyzer
 
 LOG_GROUPS = 20_000  # the most clicked; more would only take longer
 FROM_NOTHING = 100  # labels needed to train without a model
-WEAK_BESIDE_GIVEN = 500
+WEAK_BESIDE_GIVEN = 500  # at most; when adapting, each given label takes the place of one
 FOR_RANKER = 100  # labels needed to adapt the ranker too
 HELD_OUT = 0.2
 TO_SCORE = 50  # with fewer labelled groups, the score is taken on weak labels
@@ -71,8 +71,8 @@ def _adapted(start: PhraseModel, teacher: Teacher, labels: pd.DataFrame) -> Phra
 def _trained(
     start: PhraseModel | None, teacher: Teacher, given: pd.DataFrame, weak: pd.DataFrame
 ) -> PhraseModel:
-    if len(given):  # a large log must not drown people's labels
-        weak = weak.head(WEAK_BESIDE_GIVEN)
+    if len(given):  # rules must not drown people's labels, whose conventions may differ from theirs
+        weak = weak.head(max(0, WEAK_BESIDE_GIVEN - len(given)) if start else WEAK_BESIDE_GIVEN)
     if start:
         return _adapted(start, teacher, pd.concat([given, weak]))
     if len(given) + len(weak) < FROM_NOTHING:
